@@ -1,0 +1,99 @@
+"""Everything that a character is trained on, as one frozen value."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+CLARIFY_CLASS = "(clarify)"
+FALLBACK_CLASS = "(fallback)"
+DEFAULT_ERROR_RATE = 0.05
+
+ConditionKind = Literal["first_time", "asked_again", "after_question", "fact"]
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """A canonical question. Its text is its name, and counts as one of its wordings."""
+
+    text: str
+    variants: tuple[str, ...] = ()
+    topic: str = ""
+    response_class: str = ""
+    pattern: str = ""
+    follows: tuple[str, ...] = ()
+    """Questions that this one expects just before it, as a ChatScript rejoinder does."""
+
+
+@dataclass(frozen=True, slots=True)
+class Concept:
+    """A named set. `name` has no tilde; a member or exclusion is a word, a phrase, or `~name` for another concept."""
+
+    name: str
+    members: tuple[str, ...] = ()
+    exclusions: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Intention:
+    topic: str = ""
+    focus: tuple[str, ...] = ()
+    speech_act: str = ""
+    grounding_act: str = ""
+    attributes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Condition:
+    """What must hold for a response to be said.
+
+    `subject` is the earlier question for `after_question`, and the fact's name for `fact`.
+    A `fact` condition with no `value` holds whenever that fact is filled in.
+    """
+
+    kind: ConditionKind
+    subject: str = ""
+    value: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Response:
+    name: str
+    response_class: str
+    text: str
+    intention: Intention = Intention()
+    conditions: tuple[Condition, ...] = ()
+    tags: tuple[str, ...] = ()
+    """Emotion tags for an avatar. They are never shown to the learner."""
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """One thing said. With no `questions` and not `out_of_scope`, it is context and no training example."""
+
+    text: str
+    questions: tuple[str, ...] = ()
+    out_of_scope: bool = False
+    response: str = ""
+    """The name of the right response, where a person chose one."""
+    focus: tuple[str, ...] | None = None
+    known: tuple[str, ...] | None = None
+    """`focus` and `known` stand in for what is otherwise derived from the dialogue."""
+
+
+@dataclass(frozen=True, slots=True)
+class Dialogue:
+    name: str
+    turns: tuple[Turn, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Corpus:
+    questions: tuple[Question, ...]
+    dialogues: tuple[Dialogue, ...] = ()
+    responses: tuple[Response, ...] = ()
+    concepts: tuple[Concept, ...] = ()
+    replacements: Mapping[str, str] = field(default_factory=dict)
+    """Words or phrases to read as others, as ChatScript's `replace:` does."""
+    facts: Mapping[str, str] = field(default_factory=dict)
+    error_rate: float = DEFAULT_ERROR_RATE
+    """The share of its answers that the character may get wrong."""

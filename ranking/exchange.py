@@ -1,0 +1,28 @@
+"""What a model made of one turn. A dialogue's earlier exchanges are the context of the next."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Decision = Literal["answer", "clarify", "fallback"]
+
+
+@dataclass(frozen=True, slots=True)
+class Guess:
+    question: str
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True)
+class Exchange:
+    text: str
+    guesses: tuple[Guess, ...]
+    """The best five questions, best first, whatever the decision."""
+    decision: Decision
+    questions: tuple[str, ...]
+    """The questions answered (two, if the turn asks two), or those offered by a `clarify`. None on a fallback."""
+    reply: str = ""
+    responses: tuple[str, ...] = ()
+    """The names of the responses said."""
+    tags: tuple[str, ...] = ()
+    focus: tuple[str, ...] | None = None
+    known: tuple[str, ...] | None = None
