@@ -1,0 +1,17 @@
+"""The question ranker: which of a character's questions does a text ask?"""
+
+from ranking.questions.held_out import HeldOut, Reasons
+from ranking.questions.ranker import QuestionRanker
+from ranking.questions.thresholds import Thresholds, choose_thresholds
+from ranking.questions.training import Progress, QuestionTraining, train_questions
+
+__all__ = [
+    "HeldOut",
+    "Progress",
+    "QuestionRanker",
+    "QuestionTraining",
+    "Reasons",
+    "Thresholds",
+    "choose_thresholds",
+    "train_questions",
+]
