@@ -125,7 +125,8 @@ class ConceptIndex:
     def expansion(self, name: str) -> frozenset[str]:
         """Every word and phrase in a concept, at any depth, less its exclusions."""
         name = concept_key(name)
-        below, waiting = set(), [name]
+        below: set[str] = set()
+        waiting = [name]
         while waiting:
             for entry in self._members.get(waiting.pop(), set()) - below:
                 below.add(entry)

@@ -26,3 +26,5 @@ class Exchange:
     tags: tuple[str, ...] = ()
     focus: tuple[str, ...] | None = None
     known: tuple[str, ...] | None = None
+    unanswered: tuple[str, ...] = ()
+    """The answered questions that had no usable response, so that the fallback was said for them."""

@@ -59,7 +59,7 @@ class RequiredWords:
         rows = bits
         for band in range(1, _SETS_KEPT):
             rows &= bits >> (band * width)
-        found = {}
+        found: dict[int, None] = {}
         while rows:
             row = rows.bit_length() - 1
             found[self._numbers[row]] = None

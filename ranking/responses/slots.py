@@ -1,0 +1,42 @@
+"""Slots such as `{age}` in a response's text. Plain substitution: `{{` and `}}` stand for the braces themselves."""
+
+import re
+from collections.abc import Mapping
+
+from ranking.corpus import CLARIFY_CLASS
+from ranking.responses.vocabulary import name_key
+
+OPTIONS_SLOT = "options"
+
+_SLOT = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
+
+
+def slots_in(text: str) -> tuple[str, ...]:
+    """The slots' names as written, each once."""
+    return tuple(dict.fromkeys(name.strip() for name in _SLOT.findall(text) if name.strip()))
+
+
+def fact_values(facts: Mapping[str, str]) -> dict[str, str]:
+    """The facts that are filled in, by `name_key`."""
+    return {name_key(name): value.strip() for name, value in facts.items() if value.strip()}
+
+
+def missing_facts(text: str, facts: Mapping[str, str], response_class: str = "") -> tuple[str, ...]:
+    """The slots that nothing fills. Names ignore case, and a clarifying reply is given `{options}`."""
+    if not (slots := slots_in(text)):
+        return ()
+    filled = {*fact_values(facts), *([OPTIONS_SLOT] if response_class == CLARIFY_CLASS else [])}
+    return tuple(name for name in slots if name_key(name) not in filled)
+
+
+def fill_slots(text: str, facts: Mapping[str, str]) -> str:
+    """A slot with no fact stays as it is. A fact's value is never searched for further slots."""
+    if "{" not in text and "}" not in text:
+        return text
+    values = fact_values(facts)
+    return _SLOT.sub(lambda slot: slot[0][0] if slot[1] is None else values.get(name_key(slot[1]), slot[0]), text)
+
+
+def escape_braces(text: str) -> str:
+    """A response's text that says exactly this."""
+    return text.replace("{", "{{").replace("}", "}}")
