@@ -78,6 +78,8 @@ class Turn:
     focus: tuple[str, ...] | None = None
     known: tuple[str, ...] | None = None
     """`focus` and `known` stand in for what is otherwise derived from the dialogue."""
+    matched: tuple[str, ...] | None = None
+    """The questions that an outside pattern matcher chose, to stand in for the character's own patterns."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 from ranking.evaluation.statistics import calibration_error, coverage
 from ranking.questions import HeldOut
@@ -59,13 +60,12 @@ def metrics(held_out: Sequence[HeldOut]) -> Metrics:
 
 
 def rare_questions(held_out: Sequence[HeldOut]) -> set[str]:
-    """The questions asked least, which together take a fifth of the texts. Equally rare ones go together."""
+    """The questions asked least, which together take about a fifth of the texts."""
     asked = Counter(each.questions[0] for each in held_out if each.questions)
-    covered = limit = 0
-    for count in sorted(asked.values()):
-        if covered >= RARE_SHARE * asked.total():
-            break
-        covered, limit = covered + count, count
+    alike = sorted(Counter(asked.values()).items())
+    covered = accumulate(count * questions for count, questions in alike)
+    gaps = [(abs(turns - RARE_SHARE * asked.total()), count) for turns, (count, _) in zip(covered, alike, strict=True)]
+    limit = min(gaps, default=(0, 0))[1]
     return {question for question, count in asked.items() if count <= limit}
 
 

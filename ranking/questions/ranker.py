@@ -1,82 +1,199 @@
 """A trained question ranker."""
 
-import re
-import zlib
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from ranking.encoder import Vectors, load_encoder
+from ranking.corpus import Concept
+from ranking.encoder import Vectors
 from ranking.exchange import Exchange, Guess
+from ranking.features.concepts import ConceptProfiles
+from ranking.features.dialogue import Script, Step, Transitions
+from ranking.features.meaning import Centroids
+from ranking.features.words import WordProfiles
 from ranking.loglinear import Floats, Integers
+from ranking.packing import pack, unpack
+from ranking.questions.decisions import GUESSES, answer_with, decide, settle_offer
+from ranking.questions.experts import Experts, Shortlists
 from ranking.questions.held_out import Reasons
+from ranking.questions.kernel import CHUNK, Points, Ridge
+from ranking.questions.lexicon import Lexicon, Rules
+from ranking.questions.reading import CONTEXT_FADING, Matched, Reader, VectorStore, named_places
+from ranking.questions.scorer import Scorer
 from ranking.questions.thresholds import Thresholds
+from ranking.spelling import Speller
+from ranking.text import tidy, two_part_readings
+
+REMEMBERED_TURNS = 200
 
 
-def text_vectors(texts: Sequence[str], encoder_name: str | None) -> Vectors:
-    pieces = np.zeros((len(texts), 512), dtype=np.float32)
-    for row, text in zip(pieces, texts, strict=True):
-        padded = " ".join(["", *re.findall(r"\w+", text.casefold()), "", ""])
-        np.add.at(row, [zlib.crc32(padded[i : i + 3].encode()) % 512 for i in range(len(padded))], 1)
-    pieces /= np.linalg.norm(pieces, axis=1, keepdims=True)
-    if encoder_name is None:
-        return pieces
-    return np.hstack([0.8 * load_encoder(encoder_name).encode(texts), 0.6 * pieces])
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    """Texts with all the evidence that does not depend on earlier guesses. The halves of texts follow the texts."""
+
+    shortlists: Shortlists
+    halves: Sequence[range]
+    """For each text, the rows of its readings as two questions, in pairs."""
 
 
-def best_guesses(scores: Floats, questions: Sequence[str]) -> tuple[Guess, ...]:
-    odds = np.exp(9 * scores.astype(np.float64))
-    odds /= odds.sum() + 8
-    return tuple(Guess(questions[i], float(odds[i])) for i in np.argsort(-odds, kind="stable")[:5])
-
-
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class QuestionRanker:
+    """Made by `train_questions`. It never changes, and threads may share it."""
+
     questions: tuple[str, ...]
-    encoder_name: str | None
     thresholds: Thresholds
+    reader: Reader
+    context_axes: Vectors
+    ridge: Ridge
+    experts: Experts
+    scorer: Scorer
     wordings: tuple[str, ...]
-    labels: Integers
-    known: Vectors
-    coefficients: Floats
+    members: csr_array
+    """(questions, wordings)"""
+
+    @property
+    def encoder_name(self) -> str | None:
+        return self.reader.store.encoder_name
 
     def interpret(self, texts: Sequence[str], histories: Sequence[Sequence[Exchange]] | None = None) -> list[Exchange]:
-        exchanges = []
-        for text, scores in zip(texts, self._kernel(texts) @ self.coefficients, strict=True):
-            guesses = best_guesses(scores, self.questions)
-            decision = self.thresholds.decide(guesses[0].confidence)
-            named = guesses[: {"answer": 1, "clarify": 2, "fallback": 0}[decision]]
-            exchanges.append(Exchange(text, guesses, decision, tuple(guess.question for guess in named)))
-        return exchanges
+        """What each text asks, given the earlier exchanges of its own dialogue."""
+        histories = [()] * len(texts) if histories is None else histories
+        if len(histories) != len(texts):
+            raise ValueError(f"There are {len(texts)} texts and {len(histories)} histories. Each text needs its own.")
+        if not texts:
+            return []
+        prepared = self._prepare(
+            texts, [[each.text for each in history[-len(CONTEXT_FADING) :]] for history in histories]
+        )
+        steps = [[self._step(each) for each in history[-REMEMBERED_TURNS:]] for history in histories]
+        return self._decide(prepared, range(len(texts)), texts, steps)
 
-    def interpret_dialogues(self, dialogues: Sequence[Sequence[str]]) -> list[list[Exchange]]:
-        return [self.interpret(texts) for texts in dialogues]
+    def interpret_dialogues(
+        self, dialogues: Sequence[Sequence[str]], matched: Sequence[Sequence[Sequence[str] | None]] | None = None
+    ) -> list[list[Exchange]]:
+        """Whole dialogues, each turn with the ranker's own earlier guesses. `matched` is each turn's `Turn.matched`."""
+        chats: list[list[Exchange]] = [[] for _ in dialogues]
+        texts = [text for dialogue in dialogues for text in dialogue]
+        if not texts:
+            return chats
+        earlier = [each[max(0, at - len(CONTEXT_FADING)) : at] for each in dialogues for at in range(len(each))]
+        outside = [named_places(names, self._places) for dialogue in matched for names in dialogue] if matched else None
+        prepared = self._prepare(texts, earlier, outside)
+        starts = [0, *accumulate(map(len, dialogues))]
+        steps: list[list[Step]] = [[] for _ in dialogues]
+        going = list(range(len(dialogues)))
+        for position in range(max(map(len, dialogues))):
+            going = [number for number in going if position < len(dialogues[number])]
+            rows = [starts[number] + position for number in going]
+            histories = [steps[number][-REMEMBERED_TURNS:] for number in going]
+            for number, exchange in zip(going, self._decide(prepared, rows, texts, histories), strict=True):
+                chats[number].append(exchange)
+                steps[number].append(self._step(exchange))
+        return chats
 
     def vectors(self, texts: Sequence[str]) -> Vectors:
-        return text_vectors(texts, self.encoder_name)
+        """A unit vector for each text. Without an encoder they reflect spelling, not meaning."""
+        return self.reader.vectors(texts)
 
     def explain(self, text: str, history: Sequence[Exchange] = ()) -> tuple[str, Reasons]:
-        kernel = self._kernel([text])[0]
-        scores = kernel @ self.coefficients
-        closest = np.where(self.labels == scores.argmax(), kernel, -1).argmax()
-        return self.wordings[closest], (("similar wordings", float(scores.max())),)
-
-    def _kernel(self, texts: Sequence[str]) -> Floats:
-        return np.exp(2 * (self.vectors(texts) @ self.known.T - 1))
+        """The best guess's wording that is nearest to the text, and what put that guess ahead of the runner-up."""
+        shortlists = self._prepare([text], [[each.text for each in history[-len(CONTEXT_FADING) :]]]).shortlists.take(
+            [0]
+        )
+        values = self.experts.in_dialogue(shortlists, [[self._step(each) for each in history[-REMEMBERED_TURNS:]]])
+        order = self.scorer.rank(values, shortlists.closeness)[0][0]
+        own = [self.wordings[row] for row in self.members[[shortlists.questions[0, order[0]]]].indices]
+        rival = values[0, order[1]] if len(order) > 1 else np.zeros(values.shape[2])
+        nearest = int((self.vectors(own) @ self.vectors([text])[0]).argmax())
+        return own[nearest], self.scorer.reasons(values[0, order[0]], rival)
 
     def to_arrays(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
-        meta = {
-            "questions": list(self.questions),
-            "encoder": self.encoder_name,
-            "thresholds": asdict(self.thresholds),
-            "wordings": list(self.wordings),
-        }
-        return meta, {"labels": self.labels, "known": self.known, "coefficients": self.coefficients}
+        """The whole ranker as JSON values and plain arrays."""
+        return pack(self)
 
     @classmethod
     def from_arrays(cls, meta: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> "QuestionRanker":
-        thresholds = Thresholds(**meta["thresholds"])
-        parts = [arrays[name] for name in ("labels", "known", "coefficients")]
-        return cls(tuple(meta["questions"]), meta["encoder"], thresholds, tuple(meta["wordings"]), *parts)
+        """The inverse of `to_arrays`. The encoder is loaded by name, when a text first needs it."""
+        reading = Reader, Lexicon, Rules, Concept, Speller, VectorStore
+        experts = Experts, Centroids, WordProfiles, ConceptProfiles, Script, Transitions
+        return unpack(meta, arrays, (cls, *reading, *experts, Ridge, Points, Scorer, Thresholds))
+
+    def _prepare(
+        self, texts: Sequence[str], earlier: Sequence[Sequence[str]], matched: Sequence[Matched] | None = None
+    ) -> Prepared:
+        halves = [[half for pair in two_part_readings(tidy(text)) for half in pair] for text in texts]
+        owners = [*range(len(texts)), *(row for row, own in enumerate(halves) for _ in own)]
+        everything = [*texts, *(half for own in halves for half in own)]
+        outside = [matched[row] if matched else None for row in owners]
+        parts = []
+        for start in range(0, len(everything), CHUNK):
+            chunk = slice(start, start + CHUNK)
+            readings = self.reader.read(everything[chunk], outside[chunk])
+            before = [earlier[row] for row in owners[chunk]]
+            place = {text: row for row, text in enumerate(dict.fromkeys(text for own in before for text in own))}
+            context = self.reader.context(self.vectors(list(place)), [[place[text] for text in own] for own in before])
+            kernel = self.ridge.scores(Points.of(readings.vectors, readings.terms, context, self.context_axes))
+            parts.append(self.experts.shortlist(readings, context, kernel))
+        bounds = accumulate(map(len, halves), initial=len(texts))
+        return Prepared(Shortlists.join(parts), [range(*pair) for pair in pairwise(bounds)])
+
+    def _decide(
+        self, prepared: Prepared, rows: Sequence[int], texts: Sequence[str], histories: Sequence[Sequence[Step]]
+    ) -> list[Exchange]:
+        wanted = [
+            (each, own) for row, own in zip(rows, histories, strict=True) for each in (row, *prepared.halves[row])
+        ]
+        shortlists = prepared.shortlists.take([row for row, _ in wanted])
+        values = self.experts.in_dialogue(shortlists, [history for _, history in wanted])
+        order, confidences = self.scorer.rank(values, shortlists.closeness)
+        guesses = best_guesses(self.questions, shortlists.questions, order, confidences)
+        closeness = shortlists.closeness[np.arange(len(order)), order[:, 0]].tolist()
+        found = {row: pair for (row, _), *pair in zip(wanted, guesses, closeness, strict=True)}
+        exchanges = []
+        for row, history in zip(rows, histories, strict=True):
+            offered = [self.questions[each] for each in history[-1].offered] if history else []
+            settled = settle_offer(texts[row], offered, found[row][0]) if offered else None
+            exchanges.append(
+                settled or self._one_or_two(texts[row], found[row], [found[i] for i in prepared.halves[row]])
+            )
+        return exchanges
+
+    def _one_or_two(self, text: str, whole: Sequence[Any], halves: Sequence[Sequence[Any]]) -> Exchange:
+        guesses, closeness = whole
+        for (first, first_closeness), (second, second_closeness) in zip(halves[::2], halves[1::2], strict=True):
+            pair = first[0], second[0]
+            clear = min(each.confidence for each in pair) >= self.thresholds.answer
+            # "Is it sharp or dull" may be one question of its own. Then the whole fits better than its halves do.
+            fits_better = (first_closeness + second_closeness) / 2 > closeness
+            if clear and fits_better and pair[0].question != pair[1].question:
+                return answer_with(text, pair, guesses)
+        return decide(text, guesses, self.thresholds)
+
+    def _step(self, exchange: Exchange) -> Step:
+        named = tuple(self._places[name] for name in exchange.questions if name in self._places)
+        belief = exchange.guesses[0].confidence if exchange.guesses else 1.0
+        response = exchange.responses[-1] if exchange.responses else ""
+        if exchange.decision == "answer":
+            return Step(named, belief, response)
+        guessed = tuple(self._places[each.question] for each in exchange.guesses[:1] if each.question in self._places)
+        # If an offered question has gone since, "the second" no longer says which is meant.
+        return Step(guessed, belief, response, named if len(named) == len(exchange.questions) else ())
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {name: place for place, name in enumerate(self.questions)}
+
+
+def best_guesses(
+    names: Sequence[str], shortlists: Integers, order: Integers, confidences: Floats
+) -> list[tuple[Guess, ...]]:
+    best = np.take_along_axis(shortlists, order[:, :GUESSES], axis=1).tolist()
+    return [
+        tuple(Guess(names[question], confidence) for question, confidence in zip(*row, strict=True))
+        for row in zip(best, confidences[:, :GUESSES].tolist(), strict=True)
+    ]

@@ -9,6 +9,9 @@ from ranking.exchange import Decision
 from ranking.loglinear import Booleans, Floats
 
 CLARIFY_CONFIDENCE = 0.25
+# Fifty imagined texts, spread as calibrated confidences usually are, steady the choice when real ones are few.
+_IMAGINED = 1 - np.linspace(0, 1, 1001) ** 4
+_IMAGINED_WEIGHT = 50 / len(_IMAGINED)
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,9 +28,16 @@ class Thresholds:
 def choose_thresholds(
     confidences: Sequence[float] | Floats, right: Sequence[bool] | Booleans, error_rate: float
 ) -> Thresholds:
-    """The lowest confidence at which the held-out answers would be wrong no more often than `error_rate`."""
-    order = np.argsort(-np.asarray(confidences), kind="stable")
-    errors = np.cumsum(~np.asarray(right, dtype=bool)[order]) / np.arange(1, len(order) + 1)
-    allowed = np.flatnonzero(errors <= error_rate)
-    answer = max(float(np.asarray(confidences)[order][allowed[-1]]), 0.5) if len(order) > 50 and len(allowed) else 0.6
+    """The lowest confidence at which held-out answers are wrong no more often than `error_rate`.
+
+    A run of easy texts never pays for answering a toss-up: no one answer may be over eight times as risky as that.
+    """
+    levels = np.concatenate([confidences, _IMAGINED])
+    wrong = np.concatenate([1 - np.asarray(right, dtype=float), 1 - _IMAGINED])
+    weights = np.concatenate([np.ones(len(right)), np.full(len(_IMAGINED), _IMAGINED_WEIGHT)])
+    order = np.argsort(-levels, kind="stable")
+    within = np.cumsum((weights * (wrong - error_rate))[order]) <= 0
+    # A threshold cannot part equal confidences.
+    within &= np.diff(levels[order], append=-1.0) < 0
+    answer = max(float(levels[order][within].min(initial=1.0)), 1 - 8 * error_rate, CLARIFY_CONFIDENCE)
     return Thresholds(answer, CLARIFY_CONFIDENCE)

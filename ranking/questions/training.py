@@ -1,16 +1,24 @@
 """From a corpus to a question ranker and its held-out predictions."""
 
-from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from ranking.corpus import Corpus
 from ranking.encoder import Encoder
+from ranking.features.dialogue import Script
+from ranking.matrices import indicator
+from ranking.questions.examples import Examples
+from ranking.questions.experts import fit_experts
 from ranking.questions.held_out import HeldOut
-from ranking.questions.ranker import QuestionRanker, best_guesses, text_vectors
-from ranking.questions.thresholds import choose_thresholds
+from ranking.questions.kernel import Points, context_axes, fit_ridge
+from ranking.questions.lexicon import Lexicon
+from ranking.questions.ranker import QuestionRanker
+from ranking.questions.reading import Reader
+from ranking.questions.scorer import Scorer
+from ranking.questions.trials import cross_fit, try_folds
 
 Progress = Callable[[str, float], None]
 
@@ -24,35 +32,39 @@ class QuestionTraining:
 def train_questions(
     corpus: Corpus, *, encoder: Encoder | None, previous: QuestionRanker | None = None, progress: Progress | None = None
 ) -> QuestionTraining:
-    if not corpus.questions:
-        raise ValueError("A character needs at least one question before it can be trained.")
-    report = progress or (lambda stage, fraction: None)
-    names = tuple(question.text for question in corpus.questions)
-    rows: list[tuple[str, tuple[str, ...], int | None, int | None]] = [(name, (name,), None, None) for name in names]
-    rows += [(text, (each.text,), None, None) for each in corpus.questions for text in each.variants]
-    for d, dialogue in enumerate(corpus.dialogues):
-        rows += [(x.text, x.questions, d, t) for t, x in enumerate(dialogue.turns) if x.questions or x.out_of_scope]
-    report("Reading the wordings", 0.0)
-    encoder_name = encoder.name if encoder else None
-    vectors = text_vectors([row[0] for row in rows], encoder_name)
-    report("Learning the questions", 0.5)
-    targets = np.zeros((len(rows), len(names)), dtype=np.float32)
-    column = {name: i for i, name in enumerate(names)}
-    blocks = defaultdict(list)
-    for i, (_, questions, block, _) in enumerate(rows):
-        targets[i, [column[name] for name in questions]] = 1
-        blocks[-1 - i if block is None else block].append(i)
-    kernel = np.exp(2 * (vectors @ vectors.T - 1))
-    inverse = np.linalg.inv(kernel + 0.05 * np.eye(len(rows), dtype=np.float32))
-    coefficients = inverse @ targets
-    report("Checking its answers", 0.8)
-    scores = targets.copy()
-    for own in blocks.values():
-        scores[own] -= np.linalg.solve(inverse[np.ix_(own, own)], coefficients[own])
-    scored = [(rows[i], best_guesses(scores[i], names)) for i in range(len(names), len(rows))]
-    confidences = [guesses[0].confidence for _, guesses in scored]
-    thresholds = choose_thresholds(confidences, [g[0].question in row[1] for row, g in scored], corpus.error_rate)
-    held_out = tuple(HeldOut(*row, guesses, thresholds.decide(guesses[0].confidence)) for row, guesses in scored)
-    wordings = tuple(row[0] for row in rows)
-    ranker = QuestionRanker(names, encoder_name, thresholds, wordings, targets.argmax(axis=1), vectors, coefficients)
+    """Train a ranker, and predict each variant and annotated turn without its own label.
+
+    With no `encoder` it uses words alone. `previous` saves encoding and matching the same texts again, and never
+    changes the result. `progress` gets the stage and the fraction of the whole that is done, and may raise to cancel.
+    """
+
+    def stage(name: str, start: float, end: float) -> Callable[[float], None]:
+        return lambda done: progress(name, start + float(done) * (end - start)) if progress else None
+
+    examples = Examples.of(corpus)
+    reading = stage("Reading the wordings", 0.0, 0.4)
+    reading(0)
+    lexicon = Lexicon.fit(corpus, examples)
+    reader, readings = Reader.fit(lexicon, examples, encoder, previous.reader if previous else None, reading)
+    context = reader.context(
+        readings.vectors, [range(i - (row.position or 0), i) for i, row in enumerate(examples.rows)]
+    )
+
+    labelled = np.flatnonzero(examples.labelled)
+    axes = context_axes(context[labelled])
+    targets = indicator([row.questions for row in examples.rows], len(corpus.questions))
+    points = Points.of(readings.vectors, readings.terms, context, axes)
+    learning = stage("Learning the questions", 0.4, 0.7)
+    ridge, kernel = fit_ridge(points, targets, examples, learning)
+
+    script = Script.of(corpus)
+    trials = try_folds(examples, readings, context, kernel, script, stage("Testing on unseen wordings", 0.7, 0.85))
+    weighing = stage("Working out when to be sure", 0.85, 1.0)
+    scorer = Scorer.fit(trials.values, trials.closeness, trials.right, lambda: weighing(0))
+    names, members = tuple(question.text for question in corpus.questions), csr_array(targets.T)
+    held_out, thresholds = cross_fit(trials, examples, readings.vectors, members, corpus.error_rate, weighing)
+    experts = next(fit_experts(examples, readings, script, [None]))
+    wordings = tuple(row.turn.text if row.questions else "" for row in examples.rows)
+    weighing(1)
+    ranker = QuestionRanker(names, thresholds, reader, axes, ridge, experts, scorer, wordings, members)
     return QuestionTraining(ranker, held_out)

@@ -1,0 +1,62 @@
+"""A corpus as one table of texts: the questions' names, then the variants, then every turn."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ranking.corpus import Corpus, Turn
+from ranking.loglinear import Booleans, Integers
+
+FOLDS = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    turn: Turn
+    questions: tuple[int, ...]
+    fold: int
+    """It is held out with the others of its fold. A name has -1, and is never held out."""
+    dialogue: int | None = None
+    position: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    rows: tuple[Example, ...]
+    folds: Integers
+    labelled: Booleans
+    """False for a turn that is only context."""
+    authored: Booleans
+
+    @classmethod
+    def of(cls, corpus: Corpus) -> "Examples":
+        place = {question.text: i for i, question in enumerate(corpus.questions)}
+        if not place:
+            raise ValueError("A character needs at least one question before it can be trained.")
+        if len(place) < len(corpus.questions):
+            twice = next(each.text for i, each in enumerate(corpus.questions) if place[each.text] != i)
+            raise ValueError(f"Two questions are both named “{twice}”. Merge them, or rename one.")
+        rows = [Example(Turn(name, (name,)), (i,), -1) for name, i in place.items()]
+        # Every question loses its first variant in the same fold. Otherwise the one that is a wording short would
+        # be the right one, and the second stage would learn that.
+        rows += [
+            Example(Turn(text, (question.text,)), (i,), number % FOLDS)
+            for i, question in enumerate(corpus.questions)
+            for number, text in enumerate(question.variants)
+        ]
+        fold = 0
+        for number, dialogue in enumerate(corpus.dialogues):
+            annotated = [at for at, turn in enumerate(dialogue.turns) if turn.questions or turn.out_of_scope]
+            # What follows the last annotated turn is the context of nothing.
+            for position, turn in enumerate(dialogue.turns[: max(annotated, default=-1) + 1]):
+                if missing := [name for name in turn.questions if name not in place]:
+                    raise ValueError(f"Dialogue {dialogue.name} names “{missing[0]}”, which is not a question.")
+                questions = tuple(place[name] for name in dict.fromkeys(turn.questions))
+                rows.append(Example(turn, questions, fold % FOLDS, number, position))
+            fold += bool(annotated)
+        return cls(
+            tuple(rows),
+            np.array([row.fold for row in rows]),
+            np.array([bool(row.questions) or row.turn.out_of_scope for row in rows]),
+            np.array([row.dialogue is None for row in rows]),
+        )

@@ -1,0 +1,145 @@
+"""The first stage: a shortlist of questions for each text, with the evidence for each."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ranking.encoder import Vectors
+from ranking.features import Feature, concepts, dialogue, meaning, patterns, words
+from ranking.features.concepts import ConceptProfiles
+from ranking.features.dialogue import Script, Step, Transitions
+from ranking.features.meaning import Centroids
+from ranking.features.words import WordProfiles
+from ranking.loglinear import Floats, Integers
+from ranking.matrices import indicator
+from ranking.questions.examples import Examples
+from ranking.questions.reading import Readings
+
+SHORTLIST = 20
+TEXT_FEATURES = (
+    Feature("kernel", "similar wordings", 2.0),
+    Feature("log_kernel", "similar wordings", 1.0),
+    Feature("exact", "an identical wording", 3.0),
+    Feature("popularity", "being asked often", 0.0),
+    Feature("scarcity", "being asked often", 0.0),
+    *meaning.FEATURES,
+    *words.FEATURES,
+    *concepts.FEATURES,
+    *patterns.FEATURES,
+)
+FEATURES = (*TEXT_FEATURES, *dialogue.FEATURES)
+PRIOR = np.array([feature.prior for feature in FEATURES])
+COLUMN = {feature.name: column for column, feature in enumerate(FEATURES)}
+
+
+@dataclass(frozen=True, eq=False)
+class Shortlists:
+    questions: Integers
+    """(texts, shortlist)"""
+    values: Floats
+    """(texts, shortlist, features). Those of the dialogue come last, once it is known."""
+    closeness: Floats
+    """(texts, shortlist): how like the question the text is, on a scale that is the same for every character."""
+    matches: Integers
+
+    def take(self, rows: Integers | Sequence[int]) -> "Shortlists":
+        return Shortlists(self.questions[rows], self.values[rows], self.closeness[rows], self.matches[rows])
+
+    @classmethod
+    def join(cls, parts: Sequence["Shortlists"]) -> "Shortlists":
+        columns = zip(*((each.questions, each.values, each.closeness, each.matches) for each in parts), strict=True)
+        return cls(*map(np.concatenate, columns))
+
+
+@dataclass(frozen=True, eq=False)
+class Experts:
+    centroids: Centroids
+    words: WordProfiles
+    concepts: ConceptProfiles
+    script: Script
+    transitions: Transitions
+    wordings: Mapping[str, tuple[int, ...]]
+    """The questions under which the author wrote each wording."""
+    turns: Floats
+    """How many annotated turns ask each question."""
+
+    def shortlist(self, readings: Readings, context: Vectors, kernel: Floats) -> Shortlists:
+        exact = np.zeros(kernel.shape, dtype=np.float32)
+        for row, key in enumerate(readings.keys):
+            exact[row, list(self.wordings.get(key, ()))] = 1
+        usage = np.log1p(self.turns), (self.turns > 0).any() / (1 + self.turns)
+        word_features = self.words.features(readings.words)
+        columns = [
+            kernel,
+            np.log(np.maximum(kernel, 0) + 0.02),
+            exact,
+            *(np.broadcast_to(each, kernel.shape) for each in usage),
+            *self.centroids.features(readings.vectors, readings.asked, context),
+            *word_features,
+            *self.concepts.features(readings.concepts),
+            *patterns.features(readings.matches),
+        ]
+        scores = sum(each.prior * column for each, column in zip(TEXT_FEATURES, columns, strict=True) if each.prior)
+        # Whatever a pattern or a wording points at is worth a closer look.
+        scores += 20 * (exact + columns[COLUMN["longest_match"]])
+        size = min(SHORTLIST, kernel.shape[1])
+        best = np.sort(np.argpartition(-scores, size - 1, axis=1)[:, :size], axis=1)
+        rows = np.arange(len(best))[:, None]
+        values = np.stack([column[rows, best] for column in columns], axis=-1, dtype=np.float32)
+        _level_shared_wordings(values)
+        cosines = (readings.vectors @ self.centroids.plain.T)[rows, best]
+        closeness = 0.7 * cosines + 0.3 * values[:, :, COLUMN["word_precision"]]
+        closeness += 0.25 * values[:, :, COLUMN["match_length"]] + values[:, :, COLUMN["exact"]]
+        return Shortlists(best, values, np.minimum(closeness, 1), readings.longest_matches())
+
+    def in_dialogue(self, shortlists: Shortlists, histories: Sequence[Sequence[Step]]) -> Floats:
+        """All the features, (texts, shortlist, features)."""
+        cues = self.script.cues(histories, shortlists.matches)
+        columns = self.transitions.features(shortlists.questions, *cues)
+        columns += self.script.features(shortlists.questions, histories)
+        return np.concatenate([shortlists.values, np.stack(columns, axis=-1, dtype=np.float32)], axis=-1)
+
+
+def fit_experts(
+    examples: Examples, readings: Readings, script: Script, folds: Sequence[int | None]
+) -> Iterator[Experts]:
+    """The experts that have not seen each of `folds`. For None, they have seen everything."""
+    size, vectors = len(script.topics), readings.vectors
+    targets = indicator([row.questions for row in examples.rows], size)
+    words = readings.words.counts[:, np.flatnonzero(readings.words.places >= 0)]
+    weighted = vectors * np.sqrt(targets.sum(axis=1))[:, None]
+    moment = weighted.T @ weighted
+    steps = [Step(row.questions, 1.0, row.turn.response) for row in examples.rows]
+    turns = np.flatnonzero(~examples.authored & (targets.sum(axis=1) > 0))
+    histories = [steps[row - (examples.rows[row].position or 0) : row] for row in turns]
+    cues, cue_weights = script.cues(histories, readings.longest_matches()[turns])
+    asked = np.array([examples.rows[row].questions[0] for row in turns], dtype=int)
+    for fold in folds:
+        seen = examples.folds != fold
+        members = csr_array(targets.multiply(seen[:, None]).T)
+        members.eliminate_zeros()
+        wordings: dict[str, tuple[int, ...]] = {}
+        for row in np.flatnonzero(seen & examples.authored):
+            key = readings.keys[row]
+            wordings[key] = tuple(sorted({*wordings.get(key, ()), *examples.rows[row].questions}))
+        unseen, kept = weighted[~seen], seen[turns]
+        yield Experts(
+            Centroids.fit(vectors, members, moment - unseen.T @ unseen, vectors[:size]),
+            WordProfiles.fit(words, members),
+            ConceptProfiles.fit(readings.concepts, members),
+            script,
+            Transitions.fit(cues[kept], cue_weights[kept], asked[kept], size),
+            wordings,
+            members @ (~examples.authored).astype(np.float32),
+        )
+
+
+def _level_shared_wordings(values: Floats) -> None:
+    """A wording that an author put under two questions fits both equally, so only the dialogue may part them."""
+    exact = values[:, :, COLUMN["exact"]] > 0
+    of_the_text = np.array([feature.name != "context_meaning" for feature in TEXT_FEATURES])
+    for row in np.flatnonzero(exact.sum(axis=1) > 1):
+        shared = np.ix_(exact[row], of_the_text)
+        values[row][shared] = values[row][shared].max(axis=0)

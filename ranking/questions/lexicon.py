@@ -1,0 +1,77 @@
+"""What a character knows about words before it learns anything: spellings, replacements, concepts and patterns."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from ranking.chatscript.patternset import PatternSet
+from ranking.concepts import ConceptIndex
+from ranking.corpus import Concept, Corpus
+from ranking.features.concepts import choose_stand_ins, read_new_members
+from ranking.questions.examples import Examples
+from ranking.spelling import Speller, english_counts
+from ranking.text import tidy, trim, words_of
+
+TIMES_TO_BE_A_WORD = 3
+
+
+@dataclass(frozen=True)
+class Rules:
+    concepts: tuple[Concept, ...]
+    replacements: Mapping[str, str]
+    facts: Mapping[str, str]
+    patterns: tuple[str, ...]
+
+    @cached_property
+    def named(self) -> ConceptIndex:
+        return ConceptIndex(self.concepts, self.replacements)
+
+    @cached_property
+    def matcher(self) -> PatternSet:
+        return PatternSet(self.patterns, self.named, self.facts)
+
+    @cached_property
+    def all_concepts(self) -> ConceptIndex:
+        """With the sets that patterns spell out, such as `[hurt ache sore]`."""
+        return ConceptIndex((*self.concepts, *self.matcher.anonymous_concepts()))
+
+    @cached_property
+    def concept_columns(self) -> dict[str, int]:
+        return {name: column for column, name in enumerate(self.all_concepts.names)}
+
+
+@dataclass(frozen=True, eq=False)
+class Lexicon:
+    rules: Rules
+    speller: Speller
+    stand_ins: Mapping[str, str]
+    words: Mapping[str, int]
+    """The words of the training texts, each with its place."""
+
+    @classmethod
+    def fit(cls, corpus: Corpus, examples: Examples) -> "Lexicon":
+        """All but `words`, which come from the corrected texts."""
+        patterns = tuple(question.pattern for question in corpus.questions)
+        rules = Rules(corpus.concepts, corpus.replacements, corpus.facts, patterns)
+        written = [row.turn.text for row in examples.rows if row.dialogue is None]
+        written += [member for concept in corpus.concepts for member in concept.members if member[:1] != "~"]
+        written += [*patterns, *corpus.replacements, *corpus.replacements.values(), *corpus.facts.values()]
+        typed = Counter(word for row in examples.rows if row.position is not None for word in words_of(row.turn.text))
+        counts = Counter(word for text in written for word in words_of(text))
+        english = english_counts() if typed else {}
+        counts.update({word: n for word, n in typed.items() if n >= TIMES_TO_BE_A_WORD or word in english})
+        wordings = ((tidy(row.turn.text), row.questions) for row in examples.rows if row.questions)
+        return cls(rules, Speller(counts), choose_stand_ins(rules.named, wordings), {})
+
+    def with_words(self, words: list[str]) -> "Lexicon":
+        return replace(self, words={word: place for place, word in enumerate(words)})
+
+    def spell(self, text: str) -> str:
+        return self.speller.correct(tidy(text))
+
+    def rewrite(self, spelled: str) -> str:
+        text = trim(tidy(self.rules.named.replace(spelled)))
+        if self.stand_ins and self.words and not all(word in self.words for word in words_of(text)):
+            return read_new_members(text, self.rules.named, self.stand_ins, self.words)
+        return text

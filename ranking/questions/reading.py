@@ -1,0 +1,228 @@
+"""From texts to the vectors and sparse rows that every feature is computed from."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, vstack
+
+from ranking.encoder import Encoder, Vectors, load_encoder
+from ranking.features.terms import count_terms, letter_vectors, term_weights, weigh_terms
+from ranking.features.words import Words
+from ranking.loglinear import Floats, Integers
+from ranking.matrices import indicator, unit_rows
+from ranking.questions.examples import Examples
+from ranking.questions.lexicon import Lexicon
+from ranking.text import asked_part, words_of
+
+Matched = Sequence[int] | None
+"""The questions that an outside matcher chose for a text, or None to use the character's own patterns."""
+
+UNRELATED_WORDS = 0.5
+CONTEXT_FADING = (0.25, 0.5, 1.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Readings:
+    texts: Sequence[str]
+    keys: Sequence[str]
+    """The same for texts that differ only in case, punctuation or spelling."""
+    vectors: Vectors
+    asked: Vectors
+    terms: csr_array
+    words: Words
+    concepts: csr_array
+    matches: csr_array
+
+    def take(self, rows: Integers) -> "Readings":
+        texts, keys = ([each[row] for row in rows] for each in (self.texts, self.keys))
+        dense = self.vectors[rows], self.asked[rows]
+        return Readings(
+            texts, keys, *dense, self.terms[rows], self.words.take(rows), self.concepts[rows], self.matches[rows]
+        )
+
+    def longest_matches(self) -> Integers:
+        """The question whose pattern named most of each text, or -1."""
+        if not self.matches.nnz:
+            return np.full(len(self.texts), -1)
+        return np.where(np.diff(self.matches.indptr) > 0, self.matches.argmax(axis=1), -1)
+
+
+@dataclass(frozen=True, eq=False)
+class VectorStore:
+    """The vector of every string that training read, so that nothing is encoded twice."""
+
+    encoder_name: str | None
+    strings: tuple[str, ...]
+    vectors: NDArray[np.float16]
+
+    @classmethod
+    def fill(
+        cls,
+        strings: Sequence[str],
+        encoder: Encoder | None,
+        previous: "VectorStore | None",
+        progress: Callable[[float], None],
+    ) -> "VectorStore":
+        name, distinct = encoder.name if encoder else None, tuple(dict.fromkeys(strings))
+        encode = (lambda texts: encoder.encode(texts, progress)) if encoder else letter_vectors
+        if previous is None or previous.encoder_name != name:
+            return cls(name, distinct, encode(distinct).astype(np.float16))
+        return cls(name, distinct, previous.look_up(distinct, encode).astype(np.float16))
+
+    def look_up(self, strings: Sequence[str], encode: Callable[[Sequence[str]], Vectors] | None = None) -> Vectors:
+        places = np.array([self._places.get(string, -1) for string in strings], dtype=int)
+        vectors = self.vectors[places]
+        if new := [string for string, place in zip(strings, places, strict=True) if place < 0]:
+            # Stored and new vectors are rounded alike, so it makes no difference which a string is.
+            vectors[places < 0] = (encode or self._encode)(new)
+        return vectors.astype(np.float32)
+
+    def _encode(self, strings: Sequence[str]) -> Vectors:
+        return load_encoder(self.encoder_name).encode(strings) if self.encoder_name else letter_vectors(strings)
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {string: place for place, string in enumerate(self.strings)}
+
+
+@dataclass(frozen=True, eq=False)
+class Reader:
+    lexicon: Lexicon
+    store: VectorStore
+    emphasis: float
+    """How much a text's last question counts again, beside the whole text: from 0 to 1."""
+    centre: Vectors
+    term_weights: Floats
+    matches: Mapping[str, tuple[tuple[int, int], ...]]
+    """The pattern matches of the training texts, as (question, words named)."""
+
+    @classmethod
+    def fit(
+        cls,
+        lexicon: Lexicon,
+        examples: Examples,
+        encoder: Encoder | None,
+        previous: "Reader | None",
+        progress: Callable[[float], None],
+    ) -> tuple["Reader", Readings]:
+        corrected = {text: lexicon.spell(text) for text in {row.turn.text for row in examples.rows}}
+        spelled = [corrected[row.turn.text] for row in examples.rows]
+        texts = [lexicon.rewrite(text) for text in spelled]
+        asked = [asked_part(text) for text in texts]
+        labelled = np.flatnonzero(examples.labelled)
+        words = sorted({word for text in {texts[row] for row in labelled} for word in words_of(text)})
+        store = VectorStore.fill([*words, *texts, *asked], encoder, previous.store if previous else None, progress)
+        whole = store.look_up(texts)
+        emphasis = _emphasis(whole, store.look_up(asked), examples)
+        centre = whole[labelled].sum(axis=0) / (len(labelled) + 10)
+        known = previous.matches if previous and previous.lexicon.rules == lexicon.rules else {}
+        reader = cls(lexicon.with_words(words), store, emphasis, centre, np.zeros(0), known)
+        matches = {}
+        for text in dict.fromkeys(spelled) if len(lexicon.rules.matcher) else ():
+            matches[text] = reader._match(text)
+            progress(1.0)
+        reader = replace(reader, matches=matches)
+        place = {row.turn.text: row.questions[0] for row in examples.rows if row.fold < 0}
+        outside = [named_places(row.turn.matched, place) for row in examples.rows]
+        readings = reader._read(spelled, texts, outside)
+        weights = term_weights(readings.terms[labelled])
+        return replace(reader, term_weights=weights), replace(readings, terms=weigh_terms(readings.terms, weights))
+
+    def read(self, texts: Sequence[str], matched: Sequence[Matched] | None = None) -> Readings:
+        spelled = [self.lexicon.spell(text) for text in texts]
+        readings = self._read(spelled, [self.lexicon.rewrite(text) for text in spelled], matched or [None] * len(texts))
+        return replace(readings, terms=weigh_terms(readings.terms, self.term_weights))
+
+    def vectors(self, texts: Sequence[str]) -> Vectors:
+        rewritten = [self.lexicon.rewrite(self.lexicon.spell(text)) for text in texts]
+        return self._vectors(rewritten, [asked_part(text) for text in rewritten])[0]
+
+    def context(self, vectors: Vectors, earlier: Sequence[Sequence[int]]) -> Vectors:
+        """What each turn follows: the fading sum of the last few of `vectors`, given as rows, oldest first."""
+        context = np.zeros((len(earlier), len(self.centre)), dtype=np.float32)
+        for back, fading in enumerate(reversed(CONTEXT_FADING), start=1):
+            turns = [turn for turn, rows in enumerate(earlier) if len(rows) >= back]
+            context[turns] += fading * unit_rows(vectors[[earlier[turn][-back] for turn in turns]] - self.centre)
+        return unit_rows(context)
+
+    def _vectors(self, texts: Sequence[str], asked: Sequence[str]) -> tuple[Vectors, Vectors]:
+        whole, last = self.store.look_up(texts), self.store.look_up(asked)
+        return unit_rows(whole + self.emphasis * last), last
+
+    def _read(self, spelled: Sequence[str], texts: Sequence[str], matched: Sequence[Matched]) -> Readings:
+        """With `terms` as plain counts."""
+        rules = self.lexicon.rules
+        asked = [asked_part(text) for text in texts]
+        words = {text: words_of(text) for text in {*texts, *asked}}
+        concepts = {
+            text: sorted(rules.all_concepts.concepts_in(text)) if rules.concept_columns else [] for text in words
+        }
+        parts = [
+            [(text, 1 + self.emphasis)] if last == text else [(text, 1.0), (last, self.emphasis)]
+            for text, last in zip(texts, asked, strict=True)
+        ]
+        columns = [[rules.concept_columns[name] for name in concepts[text]] for text in texts]
+        return Readings(
+            texts,
+            [" ".join(words[text]) or text for text in texts],
+            *self._vectors(texts, asked),
+            count_terms([[(words[text], concepts[text], weight) for text, weight in own] for own in parts]),
+            self._words([words[text] for text in texts], [words[text] for text in asked]),
+            indicator(columns, len(rules.concept_columns)),
+            self._matches(spelled, matched, [len(words[text]) for text in texts]),
+        )
+
+    def _words(self, whole: Sequence[Sequence[str]], asked: Sequence[Sequence[str]]) -> Words:
+        batch = sorted(set(chain(*whole)))
+        column = {word: place for place, word in enumerate(batch)}
+        distinct = [sorted(set(words)) for words in whole]
+        counts = indicator([[column[word] for word in words] for words in distinct], len(batch))
+        aside = 1 / (1 + self.emphasis)
+        counts.data[:] = [
+            1 if word in last else aside for own, last in zip(distinct, asked, strict=True) for word in own
+        ]
+        vectors, blocks = self.store.look_up(batch), []
+        for start in range(0, max(len(batch), 1), 1024):
+            cosines = vectors[start : start + 1024] @ self._word_vectors.T
+            blocks.append(csr_array(np.maximum((cosines - UNRELATED_WORDS) / (1 - UNRELATED_WORDS), 0)))
+        places = np.array([self.lexicon.words.get(word, -1) for word in batch], dtype=int)
+        return Words(counts, blocks[0] if len(blocks) == 1 else vstack(blocks, format="csr"), places)
+
+    def _matches(self, spelled: Sequence[str], matched: Sequence[Matched], lengths: Sequence[int]) -> csr_array:
+        found = [
+            self._match(text) if outside is None else [(question, length) for question in outside]
+            for text, outside, length in zip(spelled, matched, lengths, strict=True)
+        ]
+        matches = indicator([[question for question, _ in own] for own in found], len(self.lexicon.rules.patterns))
+        matches.data[:] = [
+            min(1, (n + 1) / (size + 1)) for own, size in zip(found, lengths, strict=True) for _, n in own
+        ]
+        return matches
+
+    def _match(self, spelled: str) -> tuple[tuple[int, int], ...]:
+        if spelled in self.matches:
+            return self.matches[spelled]
+        return tuple((match.pattern, match.words) for match in self.lexicon.rules.matcher.match(spelled))
+
+    @cached_property
+    def _word_vectors(self) -> Vectors:
+        return self.store.look_up(list(self.lexicon.words))
+
+
+def named_places(names: Sequence[str] | None, place: Mapping[str, int]) -> Matched:
+    return None if names is None else [place[name] for name in dict.fromkeys(names) if name in place]
+
+
+def _emphasis(whole: Vectors, asked: Vectors, examples: Examples) -> float:
+    """In an interview the last sentence asks ("I see. Where is it?"); at a help desk the first may say it all.
+
+    So count how often the last part is nearer than the whole text to the name of the right question.
+    """
+    rows = [i for i, row in enumerate(examples.rows) if row.questions and row.fold >= 0]
+    gains = ((asked[rows] - whole[rows]) * whole[[examples.rows[row].questions[0] for row in rows]]).sum(axis=1)
+    share = ((gains > 0).sum() + 7) / (np.count_nonzero(gains) + 10)
+    return float(np.clip((share - 0.3) / 0.4, 0, 1))

@@ -1,0 +1,128 @@
+"""Held-out evidence for every example: what the second stage learns from, and what the report shows."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ranking.encoder import Vectors
+from ranking.features.dialogue import Script, Step
+from ranking.loglinear import Booleans, Floats, Integers
+from ranking.questions.examples import Examples
+from ranking.questions.experts import FEATURES, SHORTLIST, Experts, Shortlists, fit_experts
+from ranking.questions.held_out import HeldOut
+from ranking.questions.kernel import CHUNK
+from ranking.questions.ranker import REMEMBERED_TURNS, best_guesses
+from ranking.questions.reading import Readings
+from ranking.questions.scorer import Scorer
+from ranking.questions.thresholds import Thresholds, choose_thresholds
+
+CROSS_FITS = 3
+ENOUGH_TURNS = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Trials:
+    """The labelled examples but for the names, in order, as experts that had not seen them found them."""
+
+    rows: Integers
+    questions: Integers
+    values: Floats
+    closeness: Floats
+    right: Booleans
+
+
+def try_folds(
+    examples: Examples,
+    readings: Readings,
+    context: Vectors,
+    kernel: Floats,
+    script: Script,
+    progress: Callable[[float], None],
+) -> Trials:
+    shape = len(examples.rows), min(SHORTLIST, kernel.shape[1])
+    questions, closeness = np.zeros(shape, dtype=int), np.zeros(shape, dtype=np.float32)
+    values = np.zeros((*shape, len(FEATURES)), dtype=np.float32)
+    folds = np.unique(examples.folds[examples.folds >= 0]).tolist()
+    for fold, experts in zip(folds, fit_experts(examples, readings, script, folds), strict=True):
+        rows, parts = np.flatnonzero(examples.folds == fold), []
+        for chunk in np.split(rows, range(CHUNK, len(rows), CHUNK)):
+            progress(fold / len(folds))
+            parts.append(experts.shortlist(readings.take(chunk), context[chunk], kernel[chunk]))
+        shortlists = Shortlists.join(parts)
+        questions[rows], closeness[rows] = shortlists.questions, shortlists.closeness
+        values[rows] = experts.in_dialogue(shortlists, _guessed_histories(examples, rows, shortlists, experts))
+    rows = np.flatnonzero(examples.labelled & (examples.folds >= 0))
+    right = [[each in examples.rows[row].questions for each in questions[row].tolist()] for row in rows]
+    return Trials(
+        rows, questions[rows], values[rows], closeness[rows], np.array(right, dtype=bool).reshape(-1, shape[1])
+    )
+
+
+def cross_fit(
+    trials: Trials,
+    examples: Examples,
+    vectors: Vectors,
+    members: csr_array,
+    error_rate: float,
+    progress: Callable[[float], None],
+) -> tuple[tuple[HeldOut, ...], Thresholds]:
+    """Score each trial with a second stage that has not seen it. Those scores also set the model's thresholds."""
+    names = [row.turn.text for row in examples.rows[: members.shape[0]]]
+    order, confidences = np.zeros(trials.questions.shape, dtype=int), np.zeros(trials.questions.shape)
+    # A variant goes by its place, not its fold: where each question has one variant, all are in the same fold.
+    parts = np.where(examples.authored, np.arange(len(examples.rows)), examples.folds)[trials.rows] % CROSS_FITS
+    scorers = []
+    for part in range(CROSS_FITS):
+        own = parts == part
+        step = partial(progress, (part + 1) / (CROSS_FITS + 1))
+        scorers.append(Scorer.fit(trials.values[~own], trials.closeness[~own], trials.right[~own], step))
+        order[own], confidences[own] = scorers[part].rank(trials.values[own], trials.closeness[own])
+    right = trials.right[np.arange(len(order)), order[:, 0]]
+    # Real turns say more about what learners will type than an author's variants do.
+    turns = ~examples.authored[trials.rows]
+    counted = turns if turns.sum() >= ENOUGH_TURNS else np.ones_like(turns)
+    *unseen, thresholds = (
+        choose_thresholds(confidences[counted & (parts != part), 0], right[counted & (parts != part)], error_rate)
+        for part in range(CROSS_FITS + 1)
+    )
+    held_out = []
+    for trial, guesses in enumerate(best_guesses(names, trials.questions, order, confidences)):
+        row, part = examples.rows[trials.rows[trial]], parts[trial]
+        decision = unseen[part].decide(guesses[0].confidence)
+        outcome = HeldOut(row.turn.text, row.turn.questions, row.dialogue, row.position, guesses, decision)
+        if not right[trial]:
+            winner = trials.questions[trial, order[trial, 0]]
+            wordings = members.indices[members.indptr[winner] : members.indptr[winner + 1]]
+            wordings = wordings[examples.folds[wordings] != row.fold]
+            nearest = wordings[(vectors[wordings] @ vectors[trials.rows[trial]]).argmax()]
+            # If the right question missed the shortlist, the last one on it shows what the winner had going for it.
+            rival = next((place for place in order[trial] if trials.right[trial, place]), order[trial, -1])
+            reasons = scorers[part].reasons(trials.values[trial, order[trial, 0]], trials.values[trial, rival])
+            outcome = replace(outcome, variant=examples.rows[nearest].turn.text, reasons=reasons)
+        held_out.append(outcome)
+    return tuple(held_out), thresholds
+
+
+def _guessed_histories(
+    examples: Examples, rows: Integers, shortlists: Shortlists, experts: Experts
+) -> list[list[Step]]:
+    """What came before each of one fold's rows, as the ranker would have guessed it and not as it was annotated."""
+    order, confidences = Scorer().rank(experts.in_dialogue(shortlists, [()] * len(rows)), shortlists.closeness)
+    guessed = shortlists.questions[np.arange(len(rows)), order[:, 0]].tolist()
+    earlier, later = np.divmod(experts.script.follows, len(experts.script.topics))
+    expects = dict(zip(later.tolist(), earlier.tolist(), strict=True))
+    steps: list[Step] = []
+    histories = []
+    for row, question, belief in zip(rows, guessed, confidences[:, 0].tolist(), strict=True):
+        example = examples.rows[row]
+        if example.position is None:
+            # A rejoinder's variant is tried where it would be said.
+            histories.append([Step((expects[each],)) for each in example.questions if each in expects])
+        else:
+            histories.append(steps[len(steps) - min(example.position, REMEMBERED_TURNS) :])
+        # Callers do not always know the replies, so some dialogues are tried without them.
+        steps.append(Step((question,), belief, example.turn.response if (example.dialogue or 0) % 4 < 3 else ""))
+    return histories

@@ -1,0 +1,45 @@
+"""Misspellings put right, but only into words that the character uses."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property
+from importlib.resources import files
+
+from symspellpy import SymSpell, Verbosity
+
+_WORD = re.compile(r"(?<![\w'])[a-z]{3,30}(?![\w'])")
+
+
+@cache
+def english_counts() -> dict[str, int]:
+    """How often each of 82,765 words occurs in general English, from SymSpell's dictionary."""
+    cells = (files("symspellpy") / "frequency_dictionary_en_82_765.txt").read_text(encoding="utf-8-sig").split()
+    return dict(zip(cells[::2], map(int, cells[1::2]), strict=True))
+
+
+@dataclass(frozen=True, eq=False)
+class Speller:
+    counts: Mapping[str, int]
+    """The character's own words. They are never corrected, and nor is any English word."""
+
+    def correct(self, text: str) -> str:
+        return _WORD.sub(lambda found: self._correct_word(found[0]), text)
+
+    def _correct_word(self, word: str) -> str:
+        if word in self.counts or word in english_counts():
+            return word
+        for near in self._index.lookup(word, Verbosity.ALL):
+            # Two slips may only move or double letters: hypotension is two from hypertension.
+            if near.distance == 1 or (len(word) > 5 and set(near.term) == set(word)):
+                return near.term
+        halves = [(word[:at], word[at:]) for at in range(2, len(word) - 1)]
+        known = [pair for pair in halves if min(self.counts.get(half, 0) for half in pair) > 2]
+        return " ".join(known[0]) if known else word
+
+    @cached_property
+    def _index(self) -> SymSpell:
+        index = SymSpell(prefix_length=5)
+        for word, count in self.counts.items():
+            index.create_dictionary_entry(word, count)
+        return index

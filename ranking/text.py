@@ -1,0 +1,72 @@
+"""What learners type, cut into the words and sentences that the ranker compares."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+import Stemmer
+
+from ranking.wordforms import split_sentences, split_words
+
+MAX_CHARACTERS = 600
+
+_ASKS = (
+    "what|what'?s|how|how'?s|when|where|why|who|which|do|does|did|are|is|was|were|have|has|had"
+    "|can|could|would|will|any|anything|anyone|tell|describe"
+)
+_FILLER = "ok|okay|so|alright|well|and|but|great|good|now|um|oh|hmm|thanks|right|sure|also|then|wow"
+_GREETING = r"(?:hello|hi|hey|good (?:morning|afternoon|evening))\b"
+_OPENS_A_QUESTION = re.compile(rf"(?:(?:{_FILLER})\W+)*(?:{_ASKS})\b")
+_FILLERS = re.compile(rf"^(?:(?:{_FILLER})[,.! ]+)+(?=\S+ \S)")
+_AFTER_A_PREAMBLE = re.compile(rf"(?:.*(?:,| so| but)|{_GREETING}.*?) (?=(?:{_ASKS})\b\S* \S+ \S)")
+_CONJUNCTION = re.compile(r",? (?:and|or) ")
+_SUBJECT = re.compile(rf"(?:{_ASKS})(?: you(?: ever)?| it| there)\b")
+
+
+def tidy(text: str) -> str:
+    """One case and one spacing. Of an overlong text the end is kept, which is where the question stands."""
+    folded = unicodedata.normalize("NFKC", text[-4 * MAX_CHARACTERS :]).casefold().replace("’", "'")
+    # A lone surrogate, which JSON can carry, is no character to the tokenizer.
+    return " ".join(folded.encode(errors="ignore").decode().split())[-MAX_CHARACTERS:]
+
+
+def words_of(text: str) -> list[str]:
+    """The words without accents or punctuation, and with contractions opened."""
+    if not text.isascii():
+        text = "".join(letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))
+    return [word for word in split_words(text) if word[0].isalnum()]
+
+
+@lru_cache(maxsize=100_000)
+def stem(word: str) -> str:
+    # A stemmer cannot be shared between threads, and costs nothing to make.
+    return Stemmer.Stemmer("english", 0).stemWord(word)
+
+
+def trim(text: str) -> str:
+    return text.strip(" .?!,;") or text
+
+
+def asked_part(text: str) -> str:
+    """The last sentence of a tidy text, without the greeting or acknowledgement that leads up to it."""
+    sentences = [sentence for sentence, _ in split_sentences(text) if " " in sentence.strip()]
+    last = sentences[-1] if sentences else text
+    if preamble := _AFTER_A_PREAMBLE.match(last):
+        last = last[preamble.end() :]
+    return trim(_FILLERS.sub("", last))
+
+
+def two_part_readings(text: str) -> list[tuple[str, str]]:
+    """Ways to read a tidy text as two questions. "do you smoke or drink" gives "do you smoke" and "do you drink"."""
+    questions = [each for each, mark in split_sentences(text) if "?" in mark or _OPENS_A_QUESTION.match(each)]
+    if len(questions) == 2:
+        return [(questions[0], questions[1])]
+    sides = _CONJUNCTION.split(asked_part(text))
+    if len(sides) != 2 or " " not in sides[0]:
+        return []
+    first, second = sides
+    if _OPENS_A_QUESTION.match(second) and " " in second:
+        return [(first, second)]
+    # The second half borrows the opening of the first: all but its last word, or just "do you".
+    openings = [first.rpartition(" ")[0], *_SUBJECT.findall(first)[:1]]
+    return [(first, f"{opening} {second}") for opening in dict.fromkeys(openings)]
