@@ -86,7 +86,7 @@ def parse_pattern(source: str) -> Group:
 def _pieces(source: str) -> Iterator[Token]:
     """Tokens, with the operators that may touch a word split off."""
     for token in tokenise(source):
-        if token.kind == "sample":
+        if token.kind in ("sample", "note"):
             continue
         if token.kind != "word" or token.text.isalnum():
             yield token

@@ -1,15 +1,18 @@
 """The tokeniser that scripts and typed patterns share."""
 
 import re
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import Literal, NamedTuple, cast
 
-Kind = Literal["word", "string", "open", "close", "sample"]
+Kind = Literal["word", "string", "open", "close", "sample", "note"]
 CLOSERS = {"(": ")", "[": "]", "{": "}", "<<": ">>"}
 
 _TOKEN = re.compile(
     r"""
       \#\#<<(?s:.*?)(?:\#\#>>[^\n]*|\Z)
     | (?P<sample>\#![^\n]*)
+    | (?P<note>\#\ bedside:[^\n]*)
     | \#(?![A-Z]+_[A-Z_]+\b|\w+\))[^\n]*        # A comment, unless it names one of the engine's constants.
     | (?P<string>\^"(?:[^"\\]|\\(?s:.)){0,4000}+"|\^?"(?:[^"\\\n]|\\.){0,20000}+")
     | (?P<open>[(\[{])
@@ -47,3 +50,21 @@ def unquote(text: str) -> str:
     """A string token's content, with its escapes still in place."""
     inner = text.removeprefix("^")
     return inner[1:-1] if len(inner) > 1 and inner[0] == inner[-1] == '"' else text
+
+
+def closing_places(tokens: Sequence[Token]) -> dict[int, int]:
+    """Where each opening bracket is closed. A closer of the wrong kind is passed over."""
+    places: dict[int, int] = {}
+    waiting: list[int] = []
+    for at, token in enumerate(tokens):
+        if token.kind == "open":
+            waiting.append(at)
+        elif token.kind == "close" and waiting and CLOSERS[tokens[waiting[-1]].text] == token.text:
+            places[waiting.pop()] = at
+    return places
+
+
+def spaced(tokens: Sequence[Token]) -> str:
+    """The tokens on one line, with one space wherever the source had any."""
+    gaps = ["", *(" " if after.start > before.end else "" for before, after in pairwise(tokens))]
+    return "".join(gap + token.text for gap, token in zip(gaps, tokens, strict=False))
