@@ -3,10 +3,11 @@
 import csv
 import os
 from collections import defaultdict
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
-from ranking.corpus import Corpus, Dialogue, Question, Turn
+from ranking.corpus import Corpus, Dialogue, Question, Response, Turn
 
 DATA = Path(os.environ.get("BEDSIDE_DATA") or Path(__file__).resolve().parents[2] / "shared" / "data")
 OUT_OF_SCOPE = "(out of scope)"
@@ -25,7 +26,7 @@ def read_questions(sheet: str) -> tuple[Question, ...]:
         Question(
             text,
             tuple(row["variant"] for row in own if row.get("variant")),
-            response_class=own[0].get("class", ""),
+            response_class=own[0].get("class", text if own[0].get("answer") else ""),
         )
         for text, own in rows.items()
     )
@@ -38,7 +39,19 @@ def read_dialogues(sheet: str) -> tuple[Dialogue, ...]:
 
 
 def patient() -> Corpus:
-    return Corpus(read_questions("patient/questions.csv"), read_dialogues("patient/dialogues.csv"))
+    rows = [row for row in read_rows("patient/questions.csv") if row["answer"]]
+    answers = tuple(Response(row["question"], row["question"], row["answer"]) for row in rows)
+    return Corpus(read_questions("patient/questions.csv"), read_dialogues("patient/dialogues.csv"), answers)
+
+
+def with_logged_matches(corpus: Corpus) -> Corpus:
+    """The patient, with the question that ChatScript chose at the time as each turn's pattern evidence."""
+    choices = (row["chatscript_question"] for row in read_rows("patient/published.csv"))
+    dialogues = (
+        replace(dialogue, turns=tuple(replace(turn, matched=(next(choices),)) for turn in dialogue.turns))
+        for dialogue in corpus.dialogues
+    )
+    return replace(corpus, dialogues=tuple(dialogues))
 
 
 def events() -> Corpus:

@@ -62,7 +62,7 @@ def two_part_readings(text: str) -> list[tuple[str, str]]:
     if len(questions) == 2:
         return [(questions[0], questions[1])]
     sides = _CONJUNCTION.split(asked_part(text))
-    if len(sides) != 2 or " " not in sides[0]:
+    if len(sides) != 2 or " " not in sides[0] or not _OPENS_A_QUESTION.match(sides[0]):
         return []
     first, second = sides
     if _OPENS_A_QUESTION.match(second) and " " in second:

@@ -66,7 +66,8 @@ def split_fold(corpus: Corpus, fold: int, folds: int = FOLDS) -> tuple[Corpus, l
 
 def predict_dialogues(ranker: QuestionRanker, dialogues: Sequence[Dialogue]) -> list[HeldOut]:
     """Chat through the dialogues with their labels hidden, and pair each annotated turn with what was guessed."""
-    chats = ranker.interpret_dialogues([[turn.text for turn in dialogue.turns] for dialogue in dialogues])
+    texts = [[turn.text for turn in dialogue.turns] for dialogue in dialogues]
+    chats = ranker.interpret_dialogues(texts, [[turn.matched for turn in dialogue.turns] for dialogue in dialogues])
     return [
         HeldOut(turn.text, turn.questions, place, position, exchange.guesses, exchange.decision)
         for place, (dialogue, chat) in enumerate(zip(dialogues, chats, strict=True))

@@ -10,3 +10,5 @@ class Feature:
     """What an author is told when it decides a match. Features with the same reason are added up."""
     prior: float
     """Its weight for a character with no examples. Training is pulled toward it."""
+    learned: bool = True
+    """False where the weight is a promise to the author, which no examples may wear down."""

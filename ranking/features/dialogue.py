@@ -17,8 +17,8 @@ FEATURES = (
     Feature("after_match", "what its pattern usually catches", 0.3),
     Feature("same_topic", "staying on the topic", 0.5),
     Feature("asked_before", "having been asked already", 0.0),
-    Feature("expected", "following the question that it expects", 2.0),
-    Feature("unexpected", "following the question that it expects", -3.0),
+    Feature("expected", "following the question that it expects", 3.0, learned=False),
+    Feature("unexpected", "following the question that it expects", -6.0, learned=False),
     Feature("offered", "having just been offered", 1.0),
 )
 RECENT = 4
@@ -139,7 +139,7 @@ class Transitions:
 def _tally(keys: Integers, weights: Floats) -> tuple[Integers, Floats]:
     """The distinct keys and their totals. One more total, 0, stands last for a key that is not found."""
     distinct, places = np.unique(keys.ravel(), return_inverse=True)
-    return distinct, np.bincount(places, weights.ravel(), len(distinct) + 1)
+    return distinct, np.bincount(places, weights.ravel(), len(distinct) + 1).astype(np.float64)
 
 
 def _find(keys: Integers, wanted: Integers) -> Integers:

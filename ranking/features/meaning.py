@@ -7,13 +7,12 @@ from scipy.sparse import csr_array
 
 from ranking.encoder import Vectors
 from ranking.features import Feature
-from ranking.loglinear import Floats
+from ranking.loglinear import Booleans, Floats
 from ranking.matrices import unit_rows
 
 FEATURES = (
     Feature("centroid", "overall meaning", 6.0),
-    Feature("asked_centroid", "overall meaning", 2.0),
-    Feature("name_meaning", "overall meaning", 0.0),
+    Feature("answer_meaning", "fitting its answer", 1.0),
     Feature("context_meaning", "what was said just before", 1.0),
 )
 SHRINKAGE = 2.0
@@ -27,10 +26,10 @@ class Centroids:
     whitening: Vectors
     whitened: Vectors
     plain: Vectors
-    names: Vectors
+    answers: Vectors
 
     @classmethod
-    def fit(cls, vectors: Vectors, members: csr_array, moment: Floats, names: Vectors) -> "Centroids":
+    def fit(cls, vectors: Vectors, members: csr_array, moment: Floats, answers: Vectors) -> "Centroids":
         """`members` is (questions, texts), and `moment` the sum of the outer products of those members' vectors."""
         counts = members.sum(axis=1)[:, None]
         means = members @ vectors / counts
@@ -40,10 +39,17 @@ class Centroids:
         whitening = np.linalg.inv(np.linalg.cholesky(spread)).T.astype(np.float32)
         # With few questions their mean is no neutral point: with one, it is that question.
         centre = means.sum(axis=0) / (len(means) + 10)
-        whitened, whitened_names = (unit_rows((each - centre) @ whitening) for each in (means, names))
-        return cls(centre, whitening, whitened, unit_rows(means), whitened_names)
+        return cls(centre, whitening, unit_rows((means - centre) @ whitening), unit_rows(means), answers)
 
-    def features(self, vectors: Vectors, asked: Vectors, context: Vectors) -> list[Floats]:
+    def features(self, vectors: Vectors, context: Vectors) -> list[Floats]:
         """Each of shape (texts, questions)."""
-        whole, last = (unit_rows((each - self.centre) @ self.whitening) for each in (vectors, asked))
-        return [whole @ self.whitened.T, last @ self.whitened.T, whole @ self.names.T, context @ self.plain.T]
+        whitened = unit_rows((vectors - self.centre) @ self.whitening)
+        return [whitened @ self.whitened.T, vectors @ self.answers.T, context @ self.plain.T]
+
+
+def answer_vectors(names: Vectors, answers: Vectors, answered: Booleans) -> Vectors:
+    """A question with no answer gets its name's vector, shortened to score as the others' answers typically do."""
+    if not answered.any():
+        return np.zeros_like(names)
+    typical = (names[answered] * answers[answered]).sum(axis=1).mean()
+    return np.where(answered[:, None], answers, typical * names)

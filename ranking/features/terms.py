@@ -15,8 +15,8 @@ from ranking.text import stem, words_of
 
 HALF = 1 << 16
 """Pieces of words take the columns below this, and stems, stem pairs and concepts those above."""
-PIECE_WEIGHT = 0.35
-STEM_WEIGHT = 0.25
+PIECE_WEIGHT = 0.3
+STEM_WEIGHT = 0.2
 LETTER_DIMENSIONS = 512
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from ranking.corpus import Corpus, Turn
 from ranking.loglinear import Booleans, Integers
+from ranking.text import tidy
 
 FOLDS = 10
 
@@ -27,6 +28,8 @@ class Examples:
     labelled: Booleans
     """False for a turn that is only context."""
     authored: Booleans
+    answers: tuple[str, ...]
+    """The text of each question's first response, or ""."""
 
     @classmethod
     def of(cls, corpus: Corpus) -> "Examples":
@@ -54,9 +57,11 @@ class Examples:
                 questions = tuple(place[name] for name in dict.fromkeys(turn.questions))
                 rows.append(Example(turn, questions, fold % FOLDS, number, position))
             fold += bool(annotated)
+        answers = {response.response_class: response.text for response in reversed(corpus.responses)}
         return cls(
             tuple(rows),
             np.array([row.fold for row in rows]),
             np.array([bool(row.questions) or row.turn.out_of_scope for row in rows]),
             np.array([row.dialogue is None for row in rows]),
+            tuple(tidy(answers.get(question.response_class, "")) for question in corpus.questions),
         )

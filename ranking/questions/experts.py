@@ -11,17 +11,20 @@ from ranking.features import Feature, concepts, dialogue, meaning, patterns, wor
 from ranking.features.concepts import ConceptProfiles
 from ranking.features.dialogue import Script, Step, Transitions
 from ranking.features.meaning import Centroids
+from ranking.features.patterns import PatternRecords
 from ranking.features.words import WordProfiles
 from ranking.loglinear import Floats, Integers
 from ranking.matrices import indicator
 from ranking.questions.examples import Examples
+from ranking.questions.kernel import KernelScores
 from ranking.questions.reading import Readings
 
 SHORTLIST = 20
 TEXT_FEATURES = (
     Feature("kernel", "similar wordings", 2.0),
     Feature("log_kernel", "similar wordings", 1.0),
-    Feature("exact", "an identical wording", 3.0),
+    Feature("neighbours", "similar wordings", 1.0),
+    Feature("exact", "an identical wording", 4.0, learned=False),
     Feature("popularity", "being asked often", 0.0),
     Feature("scarcity", "being asked often", 0.0),
     *meaning.FEATURES,
@@ -58,14 +61,16 @@ class Experts:
     centroids: Centroids
     words: WordProfiles
     concepts: ConceptProfiles
+    patterns: PatternRecords
     script: Script
     transitions: Transitions
     wordings: Mapping[str, tuple[int, ...]]
-    """The questions under which the author wrote each wording."""
+    """The questions under which the author wrote each wording, unless an annotated turn disputes it."""
     turns: Floats
     """How many annotated turns ask each question."""
 
-    def shortlist(self, readings: Readings, context: Vectors, kernel: Floats) -> Shortlists:
+    def shortlist(self, readings: Readings, context: Vectors, scores: KernelScores) -> Shortlists:
+        kernel = scores.regression
         exact = np.zeros(kernel.shape, dtype=np.float32)
         for row, key in enumerate(readings.keys):
             exact[row, list(self.wordings.get(key, ()))] = 1
@@ -74,23 +79,24 @@ class Experts:
         columns = [
             kernel,
             np.log(np.maximum(kernel, 0) + 0.02),
+            scores.neighbours,
             exact,
             *(np.broadcast_to(each, kernel.shape) for each in usage),
-            *self.centroids.features(readings.vectors, readings.asked, context),
+            *self.centroids.features(readings.vectors, context),
             *word_features,
             *self.concepts.features(readings.concepts),
-            *patterns.features(readings.matches),
+            *self.patterns.features(readings.matches),
         ]
-        scores = sum(each.prior * column for each, column in zip(TEXT_FEATURES, columns, strict=True) if each.prior)
+        totals = sum(each.prior * column for each, column in zip(TEXT_FEATURES, columns, strict=True) if each.prior)
         # Whatever a pattern or a wording points at is worth a closer look.
-        scores += 20 * (exact + columns[COLUMN["longest_match"]])
+        totals += 20 * (exact + columns[COLUMN["longest_match"]])
         size = min(SHORTLIST, kernel.shape[1])
-        best = np.sort(np.argpartition(-scores, size - 1, axis=1)[:, :size], axis=1)
+        best = np.sort(np.argpartition(-totals, size - 1, axis=1)[:, :size], axis=1)
         rows = np.arange(len(best))[:, None]
         values = np.stack([column[rows, best] for column in columns], axis=-1, dtype=np.float32)
         _level_shared_wordings(values)
         cosines = (readings.vectors @ self.centroids.plain.T)[rows, best]
-        closeness = 0.7 * cosines + 0.3 * values[:, :, COLUMN["word_precision"]]
+        closeness = 0.5 * kernel[rows, best] + 0.3 * cosines + 0.2 * values[:, :, COLUMN["word_precision"]]
         closeness += 0.25 * values[:, :, COLUMN["match_length"]] + values[:, :, COLUMN["exact"]]
         return Shortlists(best, values, np.minimum(closeness, 1), readings.longest_matches())
 
@@ -103,7 +109,7 @@ class Experts:
 
 
 def fit_experts(
-    examples: Examples, readings: Readings, script: Script, folds: Sequence[int | None]
+    examples: Examples, readings: Readings, answers: Vectors, script: Script, folds: Sequence[int | None]
 ) -> Iterator[Experts]:
     """The experts that have not seen each of `folds`. For None, they have seen everything."""
     size, vectors = len(script.topics), readings.vectors
@@ -121,14 +127,18 @@ def fit_experts(
         members = csr_array(targets.multiply(seen[:, None]).T)
         members.eliminate_zeros()
         wordings: dict[str, tuple[int, ...]] = {}
-        for row in np.flatnonzero(seen & examples.authored):
+        for row in np.flatnonzero(seen & examples.authored).tolist():
             key = readings.keys[row]
             wordings[key] = tuple(sorted({*wordings.get(key, ()), *examples.rows[row].questions}))
+        for row in turns[seen[turns]].tolist():
+            if not set(wordings.get(readings.keys[row], ())) & set(examples.rows[row].questions):
+                wordings.pop(readings.keys[row], None)
         unseen, kept = weighted[~seen], seen[turns]
         yield Experts(
-            Centroids.fit(vectors, members, moment - unseen.T @ unseen, vectors[:size]),
+            Centroids.fit(vectors, members, moment - unseen.T @ unseen, answers),
             WordProfiles.fit(words, members),
             ConceptProfiles.fit(readings.concepts, members),
+            PatternRecords.fit(readings.matches, members),
             script,
             Transitions.fit(cues[kept], cue_weights[kept], asked[kept], size),
             wordings,

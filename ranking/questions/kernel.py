@@ -13,11 +13,12 @@ from ranking.loglinear import Floats, Integers
 from ranking.matrices import unit_rows
 from ranking.questions.examples import Examples
 
-MEANING_WEIGHT = 1.2
+MEANING_WEIGHT = 1.6
+SHARPNESS = 25.0
 CONTEXT_WEIGHT = 0.2
 CONTEXT_DIMENSIONS = 64
-AUTHORED_RIDGE = 0.04
-TURN_RIDGE = 0.12
+AUTHORED_RIDGE = 0.05
+TURN_RIDGE = 0.2
 EXACT_LIMIT = 6000
 LANDMARKS = 4000
 CHUNK = 512
@@ -40,9 +41,9 @@ class Points:
     def take(self, rows: Integers | slice) -> "Points":
         return Points(self.dense[rows], self.terms[rows], self.context[rows])
 
-    def kernel(self, other: "Points") -> Vectors:
+    def kernel(self, other: "Points", products: Vectors | None = None) -> Vectors:
         """`exp(weighted cosines - their greatest sum) * (1 + weighted cosine of the contexts)`, (self, other)."""
-        values = self.dense @ other.dense.T
+        values = self.dense @ other.dense.T if products is None else products
         values += (self.terms @ other._by_term).toarray()
         values -= MEANING_WEIGHT + PIECE_WEIGHT + STEM_WEIGHT
         np.exp(values, out=values)
@@ -62,13 +63,34 @@ class Points:
 
 
 @dataclass(frozen=True, eq=False)
+class KernelScores:
+    """Each of shape (texts, questions)."""
+
+    regression: Vectors
+    """Near 1 for the right question, and near 0 for the others."""
+    neighbours: Vectors
+    """The cosine to the question's nearest wordings: a soft maximum, as in the paper's sum over variants."""
+
+    def take(self, rows: Integers) -> "KernelScores":
+        return KernelScores(self.regression[rows], self.neighbours[rows])
+
+
+@dataclass(frozen=True, eq=False)
 class Ridge:
     landmarks: Points
+    members: csr_array
+    """(questions, landmarks)"""
     coefficients: Vectors
 
-    def scores(self, points: Points) -> Vectors:
-        """Of shape (texts, questions): near 1 for the right question, and near 0 for the others."""
-        return points.kernel(self.landmarks) @ self.coefficients
+    def scores(self, points: Points) -> KernelScores:
+        products = points.dense @ self.landmarks.dense.T
+        neighbours = self.neighbours(products)
+        return KernelScores(points.kernel(self.landmarks, products) @ self.coefficients, neighbours)
+
+    def neighbours(self, products: Vectors) -> Vectors:
+        """From the texts' dense products with the landmarks."""
+        votes = np.exp(np.maximum(products * (SHARPNESS / MEANING_WEIGHT), 0))
+        return np.log((self.members @ votes.T).T + 1) / SHARPNESS
 
 
 def context_axes(context: Vectors) -> Vectors:
@@ -80,7 +102,7 @@ def context_axes(context: Vectors) -> Vectors:
 
 def fit_ridge(
     points: Points, targets: csr_array, examples: Examples, progress: Callable[[float], None]
-) -> tuple[Ridge, Vectors]:
+) -> tuple[Ridge, KernelScores]:
     """The regression on all the labelled rows, and each row's scores from one that lacks its fold."""
     rows = np.flatnonzero(examples.labelled)
     # What an author wrote is trusted more than an annotation, so it is fitted more closely.
@@ -90,13 +112,18 @@ def fit_ridge(
     landmarks, coefficients, scores[rows] = solve(
         points.take(rows).for_many(), targets[rows], ridges, examples.folds[rows], progress
     )
-    ridge = Ridge(points.take(rows[landmarks]), np.ascontiguousarray(coefficients))
-    unlabelled = np.flatnonzero(~examples.labelled)
-    for start in range(0, len(unlabelled), CHUNK):
+    landmarks = rows[landmarks]
+    ridge = Ridge(points.take(landmarks), csr_array(targets[landmarks].T), np.ascontiguousarray(coefficients))
+    neighbours = np.zeros_like(scores)
+    for start in range(0, len(points), CHUNK):
         progress(1)
-        chunk = unlabelled[start : start + CHUNK]
-        scores[chunk] = ridge.scores(points.take(chunk))
-    return ridge, scores
+        chunk = slice(start, start + CHUNK)
+        products = points.dense[chunk] @ ridge.landmarks.dense.T
+        products[examples.folds[chunk, None] == examples.folds[landmarks]] = 0
+        neighbours[chunk] = ridge.neighbours(products)
+        unlabelled = start + np.flatnonzero(~examples.labelled[chunk])
+        scores[unlabelled] = ridge.scores(points.take(unlabelled)).regression
+    return ridge, KernelScores(scores, neighbours)
 
 
 def _solve_exactly(

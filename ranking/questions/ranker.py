@@ -15,6 +15,7 @@ from ranking.exchange import Exchange, Guess
 from ranking.features.concepts import ConceptProfiles
 from ranking.features.dialogue import Script, Step, Transitions
 from ranking.features.meaning import Centroids
+from ranking.features.patterns import PatternRecords
 from ranking.features.words import WordProfiles
 from ranking.loglinear import Floats, Integers
 from ranking.packing import pack, unpack
@@ -120,7 +121,7 @@ class QuestionRanker:
     def from_arrays(cls, meta: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> "QuestionRanker":
         """The inverse of `to_arrays`. The encoder is loaded by name, when a text first needs it."""
         reading = Reader, Lexicon, Rules, Concept, Speller, VectorStore
-        experts = Experts, Centroids, WordProfiles, ConceptProfiles, Script, Transitions
+        experts = Experts, Centroids, WordProfiles, ConceptProfiles, PatternRecords, Script, Transitions
         return unpack(meta, arrays, (cls, *reading, *experts, Ridge, Points, Scorer, Thresholds))
 
     def _prepare(
@@ -169,7 +170,7 @@ class QuestionRanker:
             pair = first[0], second[0]
             clear = min(each.confidence for each in pair) >= self.thresholds.answer
             # "Is it sharp or dull" may be one question of its own. Then the whole fits better than its halves do.
-            fits_better = (first_closeness + second_closeness) / 2 > closeness
+            fits_better = min(first_closeness, second_closeness) > closeness
             if clear and fits_better and pair[0].question != pair[1].question:
                 return answer_with(text, pair, guesses)
         return decide(text, guesses, self.thresholds)

@@ -21,7 +21,7 @@ from ranking.text import asked_part, words_of
 Matched = Sequence[int] | None
 """The questions that an outside matcher chose for a text, or None to use the character's own patterns."""
 
-UNRELATED_WORDS = 0.5
+UNRELATED_WORDS = 0.45
 CONTEXT_FADING = (0.25, 0.5, 1.0)
 
 
@@ -31,7 +31,6 @@ class Readings:
     keys: Sequence[str]
     """The same for texts that differ only in case, punctuation or spelling."""
     vectors: Vectors
-    asked: Vectors
     terms: csr_array
     words: Words
     concepts: csr_array
@@ -39,9 +38,14 @@ class Readings:
 
     def take(self, rows: Integers) -> "Readings":
         texts, keys = ([each[row] for row in rows] for each in (self.texts, self.keys))
-        dense = self.vectors[rows], self.asked[rows]
         return Readings(
-            texts, keys, *dense, self.terms[rows], self.words.take(rows), self.concepts[rows], self.matches[rows]
+            texts,
+            keys,
+            self.vectors[rows],
+            self.terms[rows],
+            self.words.take(rows),
+            self.concepts[rows],
+            self.matches[rows],
         )
 
     def longest_matches(self) -> Integers:
@@ -115,7 +119,8 @@ class Reader:
         asked = [asked_part(text) for text in texts]
         labelled = np.flatnonzero(examples.labelled)
         words = sorted({word for text in {texts[row] for row in labelled} for word in words_of(text)})
-        store = VectorStore.fill([*words, *texts, *asked], encoder, previous.store if previous else None, progress)
+        strings = [*words, *texts, *asked, *examples.answers]
+        store = VectorStore.fill(strings, encoder, previous.store if previous else None, progress)
         whole = store.look_up(texts)
         emphasis = _emphasis(whole, store.look_up(asked), examples)
         centre = whole[labelled].sum(axis=0) / (len(labelled) + 10)
@@ -139,7 +144,7 @@ class Reader:
 
     def vectors(self, texts: Sequence[str]) -> Vectors:
         rewritten = [self.lexicon.rewrite(self.lexicon.spell(text)) for text in texts]
-        return self._vectors(rewritten, [asked_part(text) for text in rewritten])[0]
+        return self._vectors(rewritten, [asked_part(text) for text in rewritten])
 
     def context(self, vectors: Vectors, earlier: Sequence[Sequence[int]]) -> Vectors:
         """What each turn follows: the fading sum of the last few of `vectors`, given as rows, oldest first."""
@@ -149,9 +154,9 @@ class Reader:
             context[turns] += fading * unit_rows(vectors[[earlier[turn][-back] for turn in turns]] - self.centre)
         return unit_rows(context)
 
-    def _vectors(self, texts: Sequence[str], asked: Sequence[str]) -> tuple[Vectors, Vectors]:
-        whole, last = self.store.look_up(texts), self.store.look_up(asked)
-        return unit_rows(whole + self.emphasis * last), last
+    def _vectors(self, texts: Sequence[str], asked: Sequence[str]) -> Vectors:
+        whole = self.store.look_up(texts)
+        return unit_rows(whole + self.emphasis * self.store.look_up(asked) if self.emphasis else whole)
 
     def _read(self, spelled: Sequence[str], texts: Sequence[str], matched: Sequence[Matched]) -> Readings:
         """With `terms` as plain counts."""
@@ -169,7 +174,7 @@ class Reader:
         return Readings(
             texts,
             [" ".join(words[text]) or text for text in texts],
-            *self._vectors(texts, asked),
+            self._vectors(texts, asked),
             count_terms([[(words[text], concepts[text], weight) for text, weight in own] for own in parts]),
             self._words([words[text] for text in texts], [words[text] for text in asked]),
             indicator(columns, len(rules.concept_columns)),

@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 from ranking.corpus import Corpus
 from ranking.encoder import Encoder
 from ranking.features.dialogue import Script
+from ranking.features.meaning import answer_vectors
 from ranking.matrices import indicator
 from ranking.questions.examples import Examples
 from ranking.questions.experts import fit_experts
@@ -58,12 +59,16 @@ def train_questions(
     ridge, kernel = fit_ridge(points, targets, examples, learning)
 
     script = Script.of(corpus)
-    trials = try_folds(examples, readings, context, kernel, script, stage("Testing on unseen wordings", 0.7, 0.85))
+    answered = np.array([bool(answer) for answer in examples.answers])
+    answers = answer_vectors(readings.vectors[: len(answered)], reader.store.look_up(examples.answers), answered)
+    trials = try_folds(
+        examples, readings, context, kernel, answers, script, stage("Testing on unseen wordings", 0.7, 0.85)
+    )
     weighing = stage("Working out when to be sure", 0.85, 1.0)
-    scorer = Scorer.fit(trials.values, trials.closeness, trials.right, lambda: weighing(0))
+    scorer = Scorer.fit(trials.lessons.take(trials.fair), lambda: weighing(0))
     names, members = tuple(question.text for question in corpus.questions), csr_array(targets.T)
     held_out, thresholds = cross_fit(trials, examples, readings.vectors, members, corpus.error_rate, weighing)
-    experts = next(fit_experts(examples, readings, script, [None]))
+    experts = next(fit_experts(examples, readings, answers, script, [None]))
     wordings = tuple(row.turn.text if row.questions else "" for row in examples.rows)
     weighing(1)
     ranker = QuestionRanker(names, thresholds, reader, axes, ridge, experts, scorer, wordings, members)

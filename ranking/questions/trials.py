@@ -9,14 +9,14 @@ from scipy.sparse import csr_array
 
 from ranking.encoder import Vectors
 from ranking.features.dialogue import Script, Step
-from ranking.loglinear import Booleans, Floats, Integers
+from ranking.loglinear import Booleans, Integers
 from ranking.questions.examples import Examples
-from ranking.questions.experts import FEATURES, SHORTLIST, Experts, Shortlists, fit_experts
+from ranking.questions.experts import COLUMN, FEATURES, SHORTLIST, Experts, Shortlists, fit_experts
 from ranking.questions.held_out import HeldOut
-from ranking.questions.kernel import CHUNK
+from ranking.questions.kernel import CHUNK, KernelScores
 from ranking.questions.ranker import REMEMBERED_TURNS, best_guesses
 from ranking.questions.reading import Readings
-from ranking.questions.scorer import Scorer
+from ranking.questions.scorer import Lessons, Scorer
 from ranking.questions.thresholds import Thresholds, choose_thresholds
 
 CROSS_FITS = 3
@@ -29,36 +29,38 @@ class Trials:
 
     rows: Integers
     questions: Integers
-    values: Floats
-    closeness: Floats
-    right: Booleans
+    lessons: Lessons
+    fair: Booleans
+    """Which of them to learn from."""
 
 
 def try_folds(
     examples: Examples,
     readings: Readings,
     context: Vectors,
-    kernel: Floats,
+    kernel: KernelScores,
+    answers: Vectors,
     script: Script,
     progress: Callable[[float], None],
 ) -> Trials:
-    shape = len(examples.rows), min(SHORTLIST, kernel.shape[1])
+    shape = len(examples.rows), min(SHORTLIST, len(answers))
     questions, closeness = np.zeros(shape, dtype=int), np.zeros(shape, dtype=np.float32)
     values = np.zeros((*shape, len(FEATURES)), dtype=np.float32)
     folds = np.unique(examples.folds[examples.folds >= 0]).tolist()
-    for fold, experts in zip(folds, fit_experts(examples, readings, script, folds), strict=True):
+    for fold, experts in zip(folds, fit_experts(examples, readings, answers, script, folds), strict=True):
         rows, parts = np.flatnonzero(examples.folds == fold), []
         for chunk in np.split(rows, range(CHUNK, len(rows), CHUNK)):
             progress(fold / len(folds))
-            parts.append(experts.shortlist(readings.take(chunk), context[chunk], kernel[chunk]))
+            parts.append(experts.shortlist(readings.take(chunk), context[chunk], kernel.take(chunk)))
         shortlists = Shortlists.join(parts)
         questions[rows], closeness[rows] = shortlists.questions, shortlists.closeness
         values[rows] = experts.in_dialogue(shortlists, _guessed_histories(examples, rows, shortlists, experts))
     rows = np.flatnonzero(examples.labelled & (examples.folds >= 0))
-    right = [[each in examples.rows[row].questions for each in questions[row].tolist()] for row in rows]
-    return Trials(
-        rows, questions[rows], values[rows], closeness[rows], np.array(right, dtype=bool).reshape(-1, shape[1])
-    )
+    right = np.array([[each in examples.rows[row].questions for each in questions[row].tolist()] for row in rows], bool)
+    lessons = Lessons(values[rows], closeness[rows], right.reshape(-1, shape[1]))
+    # A variant that is also under another question is bound to fail without its own copy, and that teaches nothing.
+    repeated = values[rows, :, COLUMN["exact"]].any(axis=1)
+    return Trials(rows, questions[rows], lessons, ~(examples.authored[rows] & repeated))
 
 
 def cross_fit(
@@ -70,6 +72,7 @@ def cross_fit(
     progress: Callable[[float], None],
 ) -> tuple[tuple[HeldOut, ...], Thresholds]:
     """Score each trial with a second stage that has not seen it. Those scores also set the model's thresholds."""
+    lessons = trials.lessons
     names = [row.turn.text for row in examples.rows[: members.shape[0]]]
     order, confidences = np.zeros(trials.questions.shape, dtype=int), np.zeros(trials.questions.shape)
     # A variant goes by its place, not its fold: where each question has one variant, all are in the same fold.
@@ -78,12 +81,12 @@ def cross_fit(
     for part in range(CROSS_FITS):
         own = parts == part
         step = partial(progress, (part + 1) / (CROSS_FITS + 1))
-        scorers.append(Scorer.fit(trials.values[~own], trials.closeness[~own], trials.right[~own], step))
-        order[own], confidences[own] = scorers[part].rank(trials.values[own], trials.closeness[own])
-    right = trials.right[np.arange(len(order)), order[:, 0]]
+        scorers.append(Scorer.fit(lessons.take(trials.fair & ~own), step))
+        order[own], confidences[own] = scorers[part].rank(lessons.values[own], lessons.closeness[own])
+    right = lessons.right[np.arange(len(order)), order[:, 0]]
     # Real turns say more about what learners will type than an author's variants do.
     turns = ~examples.authored[trials.rows]
-    counted = turns if turns.sum() >= ENOUGH_TURNS else np.ones_like(turns)
+    counted = turns if turns.sum() >= ENOUGH_TURNS else trials.fair
     *unseen, thresholds = (
         choose_thresholds(confidences[counted & (parts != part), 0], right[counted & (parts != part)], error_rate)
         for part in range(CROSS_FITS + 1)
@@ -99,8 +102,8 @@ def cross_fit(
             wordings = wordings[examples.folds[wordings] != row.fold]
             nearest = wordings[(vectors[wordings] @ vectors[trials.rows[trial]]).argmax()]
             # If the right question missed the shortlist, the last one on it shows what the winner had going for it.
-            rival = next((place for place in order[trial] if trials.right[trial, place]), order[trial, -1])
-            reasons = scorers[part].reasons(trials.values[trial, order[trial, 0]], trials.values[trial, rival])
+            rival = next((place for place in order[trial] if lessons.right[trial, place]), order[trial, -1])
+            reasons = scorers[part].reasons(lessons.values[trial, order[trial, 0]], lessons.values[trial, rival])
             outcome = replace(outcome, variant=examples.rows[nearest].turn.text, reasons=reasons)
         held_out.append(outcome)
     return tuple(held_out), thresholds
