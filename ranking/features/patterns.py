@@ -1,5 +1,6 @@
 """Pattern matches as evidence. Real patterns match too much, so a match counts for more when it has few rivals."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +17,10 @@ FEATURES = (
     Feature("longest_match", "its pattern", 1.0),
     Feature("match_record", "its pattern", 0.5),
     Feature("silence_record", "its pattern", 0.5),
+    Feature("match_by_kernel", "its pattern", 0.0),
+    Feature("match_by_log_kernel", "its pattern", 0.0),
+    Feature("match_by_popularity", "its pattern", 0.0),
+    Feature("match_by_words", "its pattern", 0.0),
 )
 
 
@@ -36,12 +41,14 @@ class PatternRecords:
         tries = np.minimum(members.sum(axis=0), 1) @ matched
         return cls(np.log((hits + 1) / (tries - hits + 1)), np.log1p(-hits / (members.sum(axis=1) + 1)))
 
-    def features(self, matches: csr_array) -> list[Floats]:
-        """`matches` holds the share of each text's words that each matching pattern named."""
+    def features(self, matches: csr_array, others: Sequence[Floats]) -> list[Floats]:
+        """`matches` holds the share of each text's words that each matching pattern named.
+
+        A match and the `others` partly say the same, so each of those gets a second weight where a pattern matches.
+        """
         lengths = matches.toarray()
-        if not matches.nnz:
-            return [lengths] * (len(FEATURES) - 1) + [lengths + self.silence]
         matched = (lengths > 0).astype(np.float32)
         longest = matched * (lengths == lengths.max(axis=1, keepdims=True))
         rivals = np.maximum(matched.sum(axis=1, keepdims=True), 1)
-        return [matched, matched / rivals, lengths, longest, matched * self.precision, (1 - matched) * self.silence]
+        records = matched * self.precision, (1 - matched) * self.silence
+        return [matched, matched / rivals, lengths, longest, *records, *(matched * other for other in others)]

@@ -75,17 +75,18 @@ class Experts:
         for row, key in enumerate(readings.keys):
             exact[row, list(self.wordings.get(key, ()))] = 1
         usage = np.log1p(self.turns), (self.turns > 0).any() / (1 + self.turns)
+        log_kernel = np.log(np.maximum(kernel, 0) / 0.2 + 0.1)
         word_features = self.words.features(readings.words)
         columns = [
             kernel,
-            np.log(np.maximum(kernel, 0) + 0.02),
+            log_kernel,
             scores.neighbours,
             exact,
             *(np.broadcast_to(each, kernel.shape) for each in usage),
             *self.centroids.features(readings.vectors, context),
             *word_features,
             *self.concepts.features(readings.concepts),
-            *self.patterns.features(readings.matches),
+            *self.patterns.features(readings.matches, [kernel, log_kernel, usage[0], word_features[0]]),
         ]
         totals = sum(each.prior * column for each, column in zip(TEXT_FEATURES, columns, strict=True) if each.prior)
         # Whatever a pattern or a wording points at is worth a closer look.

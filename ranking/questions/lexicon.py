@@ -23,6 +23,11 @@ class Rules:
     facts: Mapping[str, str]
     patterns: tuple[str, ...]
 
+    @classmethod
+    def of(cls, corpus: Corpus) -> "Rules":
+        patterns = tuple(question.pattern for question in corpus.questions)
+        return cls(corpus.concepts, corpus.replacements, corpus.facts, patterns)
+
     @cached_property
     def named(self) -> ConceptIndex:
         return ConceptIndex(self.concepts, self.replacements)
@@ -52,11 +57,10 @@ class Lexicon:
     @classmethod
     def fit(cls, corpus: Corpus, examples: Examples) -> "Lexicon":
         """All but `words`, which come from the corrected texts."""
-        patterns = tuple(question.pattern for question in corpus.questions)
-        rules = Rules(corpus.concepts, corpus.replacements, corpus.facts, patterns)
+        rules = Rules.of(corpus)
         written = [row.turn.text for row in examples.rows if row.dialogue is None]
         written += [member for concept in corpus.concepts for member in concept.members if member[:1] != "~"]
-        written += [*patterns, *corpus.replacements, *corpus.replacements.values(), *corpus.facts.values()]
+        written += [*rules.patterns, *corpus.replacements, *corpus.replacements.values(), *corpus.facts.values()]
         typed = Counter(word for row in examples.rows if row.position is not None for word in words_of(row.turn.text))
         counts = Counter(word for text in written for word in words_of(text))
         english = english_counts() if typed else {}
