@@ -1,0 +1,36 @@
+"""Rank a character's questions and responses. This package needs neither Django nor Celery."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from ranking.corpus import Concept, Condition, Corpus, Dialogue, Intention, Question, Response, Turn
+from ranking.exchange import Exchange, Guess
+
+if TYPE_CHECKING:
+    from ranking.encoder import EncoderUnavailable, load_encoder
+    from ranking.model import Model, Training, train
+
+__all__ = [
+    "Concept",
+    "Condition",
+    "Corpus",
+    "Dialogue",
+    "EncoderUnavailable",
+    "Exchange",
+    "Guess",
+    "Intention",
+    "Model",
+    "Question",
+    "Response",
+    "Training",
+    "Turn",
+    "load_encoder",
+    "train",
+]
+
+
+def __getattr__(name: str) -> Any:
+    """Load numpy and scipy only for programs that train or answer, and not for those that just build a corpus."""
+    if name not in __all__:
+        raise AttributeError(name)
+    return getattr(import_module("ranking.encoder" if "encoder" in name.lower() else "ranking.model"), name)
