@@ -1,0 +1,69 @@
+"""The ways onto a Bedside: the first account, and invitations."""
+
+from datetime import timedelta
+
+from django.contrib.auth.forms import UserCreationForm
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import QuerySet
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from authoring.accounts.models import ApiToken, Invitation, Membership, Role
+from authoring.content.models import Character
+from authoring.history.recorder import recording
+from authoring.site.errors import Refusal
+
+INVITATION_LIFE = timedelta(days=14)
+
+
+def first_account_token() -> str:
+    return salted_hmac("first account", "", algorithm="sha256").hexdigest()[:32]
+
+
+def first_account_path() -> str | None:
+    """The one-time link, while nobody has an account."""
+    return None if User.objects.exists() else reverse("first-account", args=[first_account_token()])
+
+
+@transaction.atomic
+def create_first_account(form: "UserCreationForm[User]") -> User:
+    characters = list(Character.objects.select_for_update(no_key=True))
+    if User.objects.exists():
+        raise Refusal("This link has been used. Sign in instead.")
+    user = form.save()
+    Membership.objects.bulk_create(Membership(character=each, user=user, role=Role.OWNER) for each in characters)
+    return user
+
+
+def open_invitations() -> QuerySet[Invitation]:
+    return Invitation.objects.filter(created__gt=timezone.now() - INVITATION_LIFE, character__deleted=False)
+
+
+@transaction.atomic
+def accept_invitation(invitation: Invitation, user: User) -> None:
+    """An invitation works once, and never lowers a role."""
+    if not Invitation.objects.filter(pk=invitation.pk).delete()[0]:
+        raise Refusal("This invitation has been used. Ask for another.")
+    membership, _ = invitation.character.memberships.get_or_create(user=user, defaults={"role": invitation.role})
+    membership.role = max(membership.role, invitation.role)
+    membership.save()
+
+
+def change_role(membership: Membership, role: int | None) -> None:
+    """With no role, the person is taken off the character. Whoever stops being an owner loses their API tokens."""
+    character = membership.character
+    with recording(character, None):
+        if role != Role.OWNER:
+            if not character.memberships.filter(role=Role.OWNER).exclude(pk=membership.pk).exists():
+                raise Refusal("A character needs an owner. Make someone else an owner first.")
+            ApiToken.objects.filter(character=character, author=membership.user).delete()
+            if membership.is_owner:
+                # Or they could come back through a link that they made or saw.
+                character.invitations.all().delete()
+        if role:
+            membership.role = role
+            membership.save()
+        else:
+            membership.delete()

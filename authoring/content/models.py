@@ -1,0 +1,188 @@
+"""What authors write. Change these rows through `history.recorder.recording`, so that the change can be undone."""
+
+from typing import Self
+
+from django.contrib.auth.models import User
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from authoring.content.wording import key_of
+from ranking.corpus import DEFAULT_ERROR_RATE
+
+
+class CharacterQuerySet(models.QuerySet["Character"]):
+    def live(self) -> Self:
+        return self.filter(deleted=False)
+
+    def of(self, user: User) -> Self:
+        return self.filter(memberships__user=user)
+
+
+class Character(models.Model):
+    name = models.TextField()
+    key = models.TextField()
+    description = models.TextField(blank=True)
+    """What a learner reads before the interview."""
+    error_rate = models.FloatField(default=DEFAULT_ERROR_RATE)
+    retrains_itself = models.BooleanField(default=False)
+    share_token = models.CharField(max_length=64, null=True, unique=True)
+    deleted = models.BooleanField(default=False)
+    copied_from = models.ForeignKey("self", models.SET_NULL, null=True, related_name="copies")
+    models_made = models.PositiveIntegerField(default=0)
+    revision = models.PositiveIntegerField(default=0)
+    """Grows with each change that a model could learn from."""
+    revised = models.DateTimeField(default=timezone.now)
+
+    objects = CharacterQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["key"]
+        constraints = [models.UniqueConstraint("key", condition=models.Q(deleted=False), name="one_character_a_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("questions", args=[self.pk])
+
+
+class Named(models.Model):
+    name = models.TextField()
+    key = models.TextField()
+
+    class Meta:
+        abstract = True
+        ordering = ["key"]
+        constraints = [models.UniqueConstraint(fields=["character", "key"], name="one_%(class)s_a_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Topic(Named):
+    character = models.ForeignKey(Character, models.CASCADE, related_name="topics")
+
+
+class ResponseClass(Named):
+    character = models.ForeignKey(Character, models.CASCADE, related_name="response_classes")
+
+
+class Concept(Named):
+    character = models.ForeignKey(Character, models.CASCADE, related_name="concepts")
+    members = models.JSONField(default=list)
+    exclusions = models.JSONField(default=list)
+
+
+class Fact(Named):
+    character = models.ForeignKey(Character, models.CASCADE, related_name="facts")
+    value = models.TextField(blank=True)
+
+
+class Replacement(Named):
+    """A word or phrase, `name`, that is read as `value`."""
+
+    character = models.ForeignKey(Character, models.CASCADE, related_name="replacements")
+    value = models.TextField(blank=True)
+
+
+class QuestionQuerySet(models.QuerySet["Question"]):
+    def matching(self, search: str) -> Self:
+        """Questions that have every word of the search in their text, a variant or an answer."""
+        found = self
+        for word in key_of(search).split()[:10]:
+            in_variant = Variant.objects.filter(question=models.OuterRef("pk"), key__contains=word)
+            in_answer = Response.objects.filter(response_class=models.OuterRef("response_class"), text__icontains=word)
+            found = found.filter(models.Q(key__contains=word) | models.Exists(in_variant) | models.Exists(in_answer))
+        return found
+
+    def unanswered(self) -> Self:
+        return self.filter(~models.Exists(Response.objects.filter(response_class=models.OuterRef("response_class"))))
+
+
+class Question(models.Model):
+    character = models.ForeignKey(Character, models.CASCADE, related_name="questions")
+    text = models.TextField()
+    key = models.TextField()
+    topic = models.ForeignKey(Topic, models.SET_NULL, null=True, related_name="questions")
+    response_class = models.ForeignKey(ResponseClass, models.SET_NULL, null=True, related_name="questions")
+    pattern = models.TextField(blank=True)
+
+    objects = QuestionQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["character", "key"], name="one_question_a_text")]
+
+    def __str__(self) -> str:
+        return self.text
+
+    def get_absolute_url(self) -> str:
+        return reverse("question", args=[self.character_id, self.pk])
+
+
+class FormerName(models.Model):
+    """What a question was called before a rename or a merge. Logs, models and old sheets still use that name."""
+
+    question = models.ForeignKey(Question, models.CASCADE, related_name="former_names")
+    key = models.TextField()
+
+
+class Variant(models.Model):
+    question = models.ForeignKey(Question, models.CASCADE, related_name="variants")
+    text = models.TextField()
+    key = models.TextField(db_index=True)
+    created = models.DateTimeField(default=timezone.now)
+    overlap_accepted = models.BooleanField(default=False)
+    """The author has seen that another question has this wording too."""
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["question", "key"], name="one_variant_a_text")]
+
+
+class Rejoinder(models.Model):
+    """`question` expects `previous` just before it."""
+
+    question = models.ForeignKey(Question, models.CASCADE, related_name="follows")
+    previous = models.ForeignKey(Question, models.CASCADE, related_name="rejoinders")
+
+
+class PinnedCheck(models.Model):
+    """A text that must reach its question in every model."""
+
+    question = models.ForeignKey(Question, models.CASCADE, related_name="pinned_checks")
+    text = models.TextField()
+
+
+class Response(Named):
+    character = models.ForeignKey(Character, models.CASCADE, related_name="responses")
+    response_class = models.ForeignKey(ResponseClass, models.CASCADE, related_name="responses")
+    text = models.TextField()
+    topic = models.TextField(blank=True)
+    focus = models.JSONField(default=list)
+    speech_act = models.TextField(blank=True)
+    grounding_act = models.TextField(blank=True)
+    attributes = models.JSONField(default=list)
+    tags = models.JSONField(default=list)
+
+    class Meta(Named.Meta):
+        ordering = ["pk"]
+
+
+class Condition(models.Model):
+    class Kind(models.TextChoices):
+        FIRST_TIME = "first_time", "The first time it is asked"
+        ASKED_AGAIN = "asked_again", "When it is asked again"
+        AFTER_QUESTION = "after_question", "Only after another question"
+        FACT = "fact", "Only when a fact has a value"
+
+    response = models.ForeignKey(Response, models.CASCADE, related_name="conditions")
+    kind = models.CharField(max_length=20, choices=Kind)
+    # The condition outlives its question, and then never holds: deleting a question must not unlock a secret.
+    question = models.ForeignKey(Question, models.SET_NULL, null=True, related_name="unlocks")
+    fact = models.TextField(blank=True)
+    value = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["pk"]

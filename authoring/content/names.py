@@ -1,0 +1,56 @@
+"""Finding rows by the names that people, sheets and models use for them."""
+
+from collections.abc import Collection, Iterable
+from typing import TypeVar
+
+from authoring.content.models import Character, FormerName, Named, Question
+from authoring.content.wording import key_of, one_line, quoted
+from authoring.history.recorder import Recorder
+from authoring.history.rows import among
+from authoring.site.errors import Refusal
+
+NamedRow = TypeVar("NamedRow", bound=Named)
+
+
+def ensure_named(changes: Recorder, table: type[NamedRow], names: Iterable[str]) -> dict[str, NamedRow]:
+    """A row for each name, by key, made if it is new. Blank names are left out."""
+    wanted: dict[str, str] = {}
+    for name in names:
+        wanted.setdefault(key_of(name), one_line(name))
+    wanted.pop("", None)
+    rows = {row.key: row for row in among(table._base_manager.filter(character=changes.character), "key", wanted)}
+    new = (table(character=changes.character, name=name, key=key) for key, name in wanted.items() if key not in rows)
+    return rows | {row.key: row for row in changes.create(new)}
+
+
+def unused_name(stem: str, taken: Collection[str]) -> str:
+    """`stem #1`, or the next such name whose key is not taken."""
+    number = 1
+    while key_of(f"{stem} #{number}") in taken:
+        number += 1
+    return f"{stem} #{number}"
+
+
+class QuestionIndex:
+    """A character's questions, by their text today or before a rename or merge."""
+
+    def __init__(self, character: Character) -> None:
+        self.by_id = {question.pk: question for question in character.questions.all()}
+        former = FormerName.objects.filter(question__character=character).order_by("pk")
+        self._by_key = {key: self.by_id[pk] for key, pk in former.values_list("key", "question_id") if pk in self.by_id}
+        self._found: dict[str, Question] = {}
+        self.extend(list(self.by_id.values()))
+
+    def extend(self, questions: Iterable[Question]) -> None:
+        for question in questions:
+            self.by_id[question.pk] = self._by_key[question.key] = question
+
+    def find(self, text: str) -> Question | None:
+        if text not in self._found and (question := self._by_key.get(key_of(text))):
+            self._found[text] = question
+        return self._found.get(text)
+
+    def __getitem__(self, text: str) -> Question:
+        if question := self.find(text):
+            return question
+        raise Refusal(f"There is no question {quoted(text)}. Pick one from the list.")

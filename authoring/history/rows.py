@@ -1,0 +1,41 @@
+"""Rows as JSON values, and queries over more ids than a database takes at once."""
+
+import json
+import zlib
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from typing import Any, TypeVar
+
+from django.db.models import Model, QuerySet
+
+Row = TypeVar("Row", bound=Model)
+BATCH = 5_000
+
+
+def plain(value: Any) -> Any:
+    return value.isoformat() if isinstance(value, datetime) else value
+
+
+def values_of(row: Model) -> dict[str, Any]:
+    return {field.attname: plain(getattr(row, field.attname)) for field in row._meta.concrete_fields}
+
+
+def digest_of(row: Model) -> int:
+    """Blank values are left out, so that a column added by a later release does not look like an edit."""
+    filled = {name: value for name, value in values_of(row).items() if value}
+    return zlib.crc32(json.dumps(filled, sort_keys=True).encode())
+
+
+def typed(table: type[Model], values: dict[str, Any]) -> dict[str, Any]:
+    fields = {field.attname: field for field in table._meta.concrete_fields}
+    return {name: fields[name].to_python(value) for name, value in values.items()}
+
+
+def batches(rows: QuerySet[Row], field: str, values: Iterable[Any]) -> Iterator[QuerySet[Row]]:
+    wanted = list(values)
+    for start in range(0, len(wanted), BATCH):
+        yield rows.filter(**{f"{field}__in": wanted[start : start + BATCH]})
+
+
+def among(rows: QuerySet[Row], field: str, values: Iterable[Any]) -> list[Row]:
+    return [row for batch in batches(rows, field, values) for row in batch]

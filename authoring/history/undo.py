@@ -1,0 +1,62 @@
+"""Takes an action back. That is an action too, so it can be taken back in turn."""
+
+from django.apps import apps
+from django.contrib.auth.models import User
+from django.db import IntegrityError, connection
+
+from authoring.content.wording import quoted
+from authoring.history.models import Action, Step
+from authoring.history.recorder import Recorder, dependants_of, recording
+from authoring.history.rows import among, digest_of, plain, typed
+from authoring.site.errors import Refusal
+
+
+class _Overtaken(Exception):
+    """A later change builds on the action."""
+
+
+def undo(action: Action, *, by: User) -> Action | None:
+    """Undo all of the action, or nothing: work done on top of it is never swept away."""
+    summary = f"Redid: {action.undoes.summary}" if action.undoes and not action.undoes.undoes_id else None
+    try:
+        with recording(
+            action.character,
+            by,
+            summary or f"Undid: {action.summary}",
+            annotating=action.annotating,
+            revises=action.revises,
+        ) as changes:
+            if not Action.objects.filter(pk=action.pk, undone=False).update(undone=True):
+                raise Refusal(f"{quoted(action.summary)} has already been undone.")
+            for step in action.steps.reverse():
+                _reverse(step, changes)
+            connection.check_constraints({apps.get_model(step.table)._meta.db_table for step in changes.steps})
+    except (_Overtaken, IntegrityError):
+        raise Refusal(
+            f"{quoted(action.summary)} cannot be undone yet, because later changes build on it. "
+            "Undo those first, from the History page."
+        ) from None
+    if changes.action:
+        Action.objects.filter(pk=changes.action.pk).update(undoes=action)
+    return changes.action
+
+
+def _reverse(step: Step, changes: Recorder) -> None:
+    table = apps.get_model(step.table)
+    if step.kind == Step.Kind.DELETED:
+        changes.create(table(**typed(table, values)) for values in step.rows.values())
+        return
+    rows = among(table._base_manager.all(), "pk", map(int, step.rows))
+    if step.kind == Step.Kind.CREATED:
+        edited = any(digest_of(row) != step.rows[str(row.pk)] for row in rows)
+        if edited or any(dependants for _, dependants in dependants_of(table, [row.pk for row in rows])):
+            raise _Overtaken
+        changes.delete(rows)
+        return
+    if len(rows) < len(step.rows):
+        raise _Overtaken
+    for row in rows:
+        _, after = step.rows[str(row.pk)]
+        if any(plain(getattr(row, name)) != value for name, value in after.items()):
+            raise _Overtaken
+    changes.update_each((row, typed(table, step.rows[str(row.pk)][0])) for row in rows)
