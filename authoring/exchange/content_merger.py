@@ -1,0 +1,174 @@
+"""Brings a package's questions, concepts and facts into a character.
+
+An import adds and updates. It never deletes, and a blank value leaves what is there.
+"""
+
+import math
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from authoring.assessment.models import ChecklistItem
+from authoring.content.models import (
+    Concept,
+    Fact,
+    FormerName,
+    PinnedCheck,
+    Question,
+    Rejoinder,
+    Replacement,
+    ResponseClass,
+    Topic,
+    Variant,
+)
+from authoring.content.names import QuestionIndex, ensure_named
+from authoring.content.wording import (
+    MADE_NAME_LIMIT,
+    checked,
+    checked_prose,
+    checked_question,
+    key_of,
+    one_line,
+    quoted,
+)
+from authoring.exchange.outcome import Outcome
+from authoring.exchange.package import Package
+from authoring.history.recorder import Recorder
+from authoring.site.errors import Refusal
+from ranking import corpus
+
+PATTERN_LIMIT = 50_000
+
+
+class ContentMerger:
+    def __init__(self, changes: Recorder, outcome: Outcome) -> None:
+        self.changes, self.outcome, self.character = changes, outcome, changes.character
+        self.questions = QuestionIndex(self.character)
+
+    def merge(self, package: Package) -> None:
+        self._questions(package.questions)
+        self._lists(package)
+        self._checklist(package)
+        self._concepts(package.concepts)
+        self._pairs(Fact, "fact", package.facts)
+        self._pairs(Replacement, "replacement", package.replacements)
+        self._settings(package)
+
+    def ensure_questions(self, texts: Iterable[str]) -> list[Question]:
+        """Create the questions that are new, and return those."""
+        return self._create_questions(corpus.Question(text) for text in dict.fromkeys(texts))
+
+    def _create_questions(self, entries: Iterable[corpus.Question], columns: Any = lambda _: {}) -> list[Question]:
+        new: dict[str, Question] = {}
+        for entry in entries:
+            if not self.questions.find(entry.text) and (key := key_of(entry.text)) not in new:
+                text = checked_question(entry.text)
+                new[key] = Question(character=self.character, text=text, key=key, **columns(entry))
+        created = self.changes.create(new.values())
+        self.questions.extend(created)
+        self.outcome.added["question"] += len(created)
+        self.outcome.new_questions += [question.text for question in created]
+        return created
+
+    def _questions(self, entries: list[corpus.Question]) -> None:
+        # An entry under a former name still brings its variants, but does not undo the merge or rename.
+        current = [e for e in entries if (q := self.questions.find(e.text)) is None or q.key == key_of(e.text)]
+        topics = ensure_named(self.changes, Topic, (checked(e.topic, "topic") for e in current if e.topic.strip()))
+        class_names = (checked(e.response_class, "class", MADE_NAME_LIMIT) for e in current if e.response_class.strip())
+        classes = ensure_named(self.changes, ResponseClass, class_names)
+
+        def columns(entry: corpus.Question) -> dict[str, Any]:
+            topic, leads_to = topics.get(key_of(entry.topic)), classes.get(key_of(entry.response_class))
+            values = {
+                "topic_id": topic and topic.pk,
+                "response_class_id": leads_to and leads_to.pk,
+                "pattern": checked_prose(entry.pattern, "pattern", PATTERN_LIMIT),
+            }
+            return {name: value for name, value in values.items() if value}
+
+        self._create_questions(current, columns)
+        names = {
+            "topic_id": dict(self.character.topics.values_list("pk", "name")),
+            "response_class_id": dict(self.character.response_classes.values_list("pk", "name")),
+        }
+        updates = {self.questions[entry.text]: columns(entry) for entry in current}
+        for question, values in updates.items():
+            for name, after in values.items():
+                if (before := getattr(question, name)) != after:
+                    shown = [names.get(name, {}).get(value, value) or "" for value in (before, after)]
+                    self.outcome.replace(name.removesuffix("_id").replace("_", " "), question.text, *shown)
+        self.changes.update_each(updates.items())
+
+    def _lists(self, package: Package) -> None:
+        def add(table: Any, noun: str, identity: str, rows: Iterable[Any]) -> None:
+            existing = table.objects.filter(question__character=self.character)
+            seen, new = set(existing.values_list("question_id", identity)), []
+            for row in rows:
+                if (pair := (row.question_id, getattr(row, identity))) not in seen:
+                    seen.add(pair)
+                    new.append(row)
+            self.outcome.added[noun] += len(self.changes.create(new))
+
+        def each(texts: Mapping[str, Iterable[str]]) -> list[tuple[int, str]]:
+            return [(self.questions[question].pk, text) for question, values in texts.items() for text in values]
+
+        variants = [(self.questions[e.text].pk, checked(v, "variant")) for e in package.questions for v in e.variants]
+        add(Variant, "variant", "key", (Variant(question_id=pk, text=text, key=key_of(text)) for pk, text in variants))
+        follows = [(pk, self.questions[text].pk) for pk, text in each({e.text: e.follows for e in package.questions})]
+        rejoinders = (Rejoinder(question_id=pk, previous_id=previous) for pk, previous in follows)
+        add(Rejoinder, "rejoinder", "previous_id", rejoinders)
+        checks = (PinnedCheck(question_id=pk, text=checked(t, "check")) for pk, t in each(package.pinned_checks))
+        add(PinnedCheck, "pinned check", "text", checks)
+        former = (FormerName(question_id=pk, key=key_of(text)) for pk, text in each(package.former_names))
+        add(FormerName, "former name", "key", former)
+
+    def _checklist(self, package: Package) -> None:
+        listed = set(
+            ChecklistItem.objects.filter(question__character=self.character).values_list("question", flat=True)
+        )
+        new = []
+        for entry in package.checklist:
+            if not (math.isfinite(entry.weight) and entry.weight > 0):
+                raise Refusal(f"The checklist weight of {quoted(entry.question)} must be more than 0.")
+            if (question := self.questions[entry.question]).pk not in listed:
+                listed.add(question.pk)
+                new.append(ChecklistItem(question=question, section=one_line(entry.section), weight=entry.weight))
+        self.outcome.added["checklist item"] += len(self.changes.create(new))
+
+    def _concepts(self, entries: list[corpus.Concept]) -> None:
+        rows = {concept.key: concept for concept in self.character.concepts.all()}
+        new: dict[str, Concept] = {}
+        updates = []
+        for entry in entries:
+            name = checked(entry.name, "concept’s name")
+            key = key_of(name)
+            row = rows.get(key) or new.setdefault(key, Concept(character=self.character, name=name, key=key))
+            members = list(dict.fromkeys([*row.members, *map(one_line, entry.members)]))
+            exclusions = list(dict.fromkeys([*row.exclusions, *map(one_line, entry.exclusions)]))
+            if key in new:
+                row.members, row.exclusions = members, exclusions
+            elif (members, exclusions) != (row.members, row.exclusions):
+                updates.append((row, {"members": members, "exclusions": exclusions}))
+        self.changes.update_each(updates)
+        self.outcome.changed["concept"] += len(updates)
+        self.outcome.added["concept"] += len(self.changes.create(new.values()))
+
+    def _pairs(self, table: type[Fact] | type[Replacement], noun: str, values: Mapping[str, str]) -> None:
+        rows = {row.key: row for row in table.objects.filter(character=self.character)}
+        new = {}
+        for name, value in values.items():
+            name, value = checked(name, f"{noun}’s name"), checked_prose(value, noun)
+            if (row := rows.get(key := key_of(name))) is None:
+                new[key] = table(character=self.character, name=name, key=key, value=value)
+            elif value and value != row.value:
+                self.outcome.replace(noun, name, row.value, value)
+                self.changes.update([row], value=value)
+        self.outcome.added[noun] += len(self.changes.create(new.values()))
+
+    def _settings(self, package: Package) -> None:
+        if package.error_rate is not None and not 0 < package.error_rate < 1:
+            raise Refusal(f"The error rate is {package.error_rate}; it must lie between 0 and 1.")
+        settings = {"description": checked_prose(package.description, "briefing"), "error_rate": package.error_rate}
+        for name, value in settings.items():
+            if value and value != (before := getattr(self.character, name)):
+                self.outcome.replace("setting", name.replace("_", " "), before, value)
+                self.changes.update([self.character], **{name: value})

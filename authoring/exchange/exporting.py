@@ -1,0 +1,44 @@
+"""Writes a character out, in the format that a file's suffix asks for."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from authoring.content.models import Character
+from authoring.dialogues.privacy import anonymous
+from authoring.exchange.formats import archive, sheet_writer
+from authoring.exchange.gather import gather_content, gather_dialogues
+from authoring.exchange.package import Package
+from authoring.history.recorder import read_consistently
+from authoring.site.errors import Refusal
+
+
+@dataclass(frozen=True, slots=True)
+class Format:
+    label: str
+    description: str
+    write: Callable[[Package], bytes]
+    has_dialogues: bool = False
+
+
+# Longer endings come first.
+FORMATS = {
+    ".xlsx": Format("Excel workbook", "Questions, dialogues and responses", sheet_writer.workbook, True),
+    ".dialogues.csv": Format("Dialogue sheet", "Turns and their annotations", sheet_writer.dialogue_csv, True),
+    ".csv": Format("Question sheet", "Questions, variants, answers and topics", sheet_writer.question_csv),
+    ".json": Format("Everything", "All content and logs, to move to another Bedside", archive.write, True),
+}
+
+
+def export_character(character: Character, filename: str, *, names: bool = True) -> bytes:
+    """With `names=False`, learners' and annotators' names are left out, also where a turn says them."""
+    chosen = next((chosen for ending, chosen in FORMATS.items() if filename.lower().endswith(ending)), None)
+    if chosen is None:
+        raise Refusal(f"{filename}: the name must end in one of {', '.join(FORMATS)}, which sets the format.")
+
+    def gather() -> Package:
+        return replace(gather_content(character), dialogues=gather_dialogues(character) if chosen.has_dialogues else [])
+
+    package = read_consistently(character, gather)
+    if not names:
+        package.dialogues = [anonymous(dialogue) for dialogue in package.dialogues]
+    return chosen.write(package)

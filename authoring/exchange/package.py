@@ -1,0 +1,73 @@
+"""A character's content as plain values. Every format reads into a `Package`, and writes from one."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from authoring.dialogues.logs import Log
+from ranking.corpus import Concept, Question, Response
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    """An annotation. With no questions, the turn is out of scope."""
+
+    questions: tuple[str, ...] = ()
+    response: str = ""
+    author: str = ""
+    created: datetime | None = None
+    overruled: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class LoggedTurn:
+    text: str
+    labels: tuple[Label, ...] = ()
+    focus: tuple[str, ...] | None = None
+    known: tuple[str, ...] | None = None
+    kept_out: bool = False
+    log: Log | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class LoggedDialogue:
+    name: str
+    turns: tuple[LoggedTurn, ...]
+    learner: str = ""
+    started: datetime | None = None
+    finished: datetime | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ChecklistEntry:
+    question: str
+    section: str = ""
+    weight: float = 1
+
+
+@dataclass(slots=True)
+class Package:
+    description: str = ""
+    error_rate: float | None = None
+    questions: list[Question] = field(default_factory=list)
+    answers: dict[str, list[str]] = field(default_factory=dict)
+    """Reply texts by question, from formats that do not name their responses."""
+    responses: list[Response] = field(default_factory=list)
+    concepts: list[Concept] = field(default_factory=list)
+    replacements: dict[str, str] = field(default_factory=dict)
+    facts: dict[str, str] = field(default_factory=dict)
+    pinned_checks: dict[str, list[str]] = field(default_factory=dict)
+    former_names: dict[str, list[str]] = field(default_factory=dict)
+    checklist: list[ChecklistEntry] = field(default_factory=list)
+    dialogues: list[LoggedDialogue] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Reading:
+    """What one file, or one project, holds."""
+
+    source: str
+    package: Package
+    notices: list[str] = field(default_factory=list)
+    """What was passed over or understood in a particular way, each with its place."""
+    places: dict[str, str] = field(default_factory=dict)
+    """Where each response is first referred to, for the error if it does not exist."""

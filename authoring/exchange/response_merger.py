@@ -1,0 +1,93 @@
+"""Brings a package's responses and answers into a character."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+from authoring.content.answers import add_responses, answers_by_class, give_own_classes
+from authoring.content.models import Condition, Response, ResponseClass
+from authoring.content.names import ensure_named
+from authoring.content.wording import MADE_NAME_LIMIT, checked, checked_prose, key_of, one_line
+from authoring.exchange.content_merger import ContentMerger
+from authoring.exchange.gather import grouped
+from ranking import corpus
+
+
+def merge_responses(content: ContentMerger, entries: Sequence[corpus.Response]) -> None:
+    changes, character, outcome = content.changes, content.character, content.outcome
+    class_names = (checked(entry.response_class, "response’s class", MADE_NAME_LIMIT) for entry in entries)
+    classes = ensure_named(changes, ResponseClass, class_names)
+    rows = {row.key: row for row in character.responses.all()}
+    new: dict[str, Response] = {}
+    updates = []
+    for entry in entries:
+        name = checked(entry.name, "response’s name", MADE_NAME_LIMIT)
+        values = _columns(entry) | {"response_class_id": classes[key_of(entry.response_class)].pk}
+        if (row := rows.get(key := key_of(name))) is None:
+            new[key] = Response(character=character, name=name, key=key, **values)
+        elif any(getattr(row, column) != value for column, value in values.items()):
+            outcome.replace("response", name, row.text, values.get("text", row.text))
+            updates.append((row, values))
+    changes.update_each(updates)
+    outcome.added["response"] += len(changes.create(new.values()))
+    rows |= new
+    _merge_conditions(content, {rows[key_of(e.name)]: e.conditions for e in entries if e.conditions})
+
+
+def _columns(entry: corpus.Response) -> dict[str, Any]:
+    intention = entry.intention
+    values = {
+        "text": checked_prose(entry.text, "response"),
+        "topic": one_line(intention.topic),
+        "focus": list(map(one_line, intention.focus)),
+        "speech_act": one_line(intention.speech_act),
+        "grounding_act": one_line(intention.grounding_act),
+        "attributes": list(map(one_line, intention.attributes)),
+        "tags": list(map(one_line, entry.tags)),
+    }
+    return {name: value for name, value in values.items() if value}
+
+
+def _merge_conditions(content: ContentMerger, wanted: Mapping[Response, Sequence[corpus.Condition]]) -> None:
+    def identity(row: Condition) -> tuple[object, ...]:
+        return row.kind, row.question_id, row.fact, row.value
+
+    existing = grouped(
+        (row.response_id, row) for row in Condition.objects.filter(response__character=content.character)
+    )
+    stale, fresh = [], []
+    for response, conditions in wanted.items():
+        rows = [
+            Condition(response=response, kind=c.kind, question=content.questions[c.subject] if c.subject else None)
+            if c.kind == "after_question"
+            else Condition(response=response, kind=c.kind, fact=one_line(c.subject), value=one_line(c.value))
+            for c in conditions
+        ]
+        if set(map(identity, rows)) != set(map(identity, existing[response.pk])):
+            stale += existing[response.pk]
+            fresh += rows
+    content.changes.delete(stale)
+    content.outcome.added["condition"] += len(content.changes.create(fresh))
+
+
+def merge_answers(content: ContentMerger, answers: Sequence[tuple[str, Sequence[str]]], named: Collection[str]) -> None:
+    """Give questions these answers. A new text replaces an old answer that the import no longer has.
+
+    `named` holds the keys of the responses that the same import names, which are never replaced.
+    """
+    changes = content.changes
+    given = [(content.questions[text], texts) for text, texts in answers if content.questions[text].key == key_of(text)]
+    give_own_classes(changes, dict.fromkeys(question for question, _ in given))
+    wanted = grouped((q.response_class_id, (q, checked_prose(text, "answer"))) for q, texts in given for text in texts)
+    current = answers_by_class(content.character)
+    present = set(content.character.responses.values_list("response_class_id", "text"))
+    updates, additions = [], {}
+    for class_id, pairs in wanted.items():
+        texts = [text for text in dict.fromkeys(text for _, text in pairs) if text]
+        new = [text for text in texts if (class_id, text) not in present]
+        old = [row for row in current[class_id] if row.text not in texts and row.key not in named]
+        for row, text in zip(old, new, strict=False):
+            content.outcome.replace("answer", pairs[0][0].text, row.text, text)
+            updates.append((row, {"text": text}))
+        additions[class_id] = new[len(old) :]
+    changes.update_each(updates)
+    content.outcome.added["answer"] += len(add_responses(changes, additions))

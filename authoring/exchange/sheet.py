@@ -1,0 +1,114 @@
+"""A table with its header found: which kind of sheet it is, and its rows by column name."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from authoring.content.wording import key_of, quoted
+from authoring.exchange.tables import HEADER_SEARCH, Rows
+from authoring.site.errors import Refusal
+
+COLUMNS = {
+    "questions": ("question", "variant", "answer", "topic", "class"),
+    "dialogues": ("dialogue", "text", "question", "response", "focus", "known", "second_question", "kept_out"),
+    "responses": (
+        *("response", "class", "text", "topic", "focus", "speech_act", "grounding_act", "attributes"),
+        *("conditions", "tags"),
+    ),
+    "facts": ("fact", "value"),
+}
+_REQUIRED = {"responses": {"response", "class", "text"}, "facts": {"fact", "value"}}
+_NAMES = {name + plural: name for names in COLUMNS.values() for name in names for plural in ("", "s")} | {
+    "dialog": "dialogue"
+}
+_REPEATABLE = "variant"
+
+
+def column_name(cell: str) -> str:
+    """The column that a header cell stands for, or "". `Variant 2` is one more `variant` column."""
+    name = re.sub(r"[ -]", "_", key_of(cell[:100]))
+    return _REPEATABLE if re.fullmatch(r"variant_?\d+", name) else _NAMES.get(name, "")
+
+
+def header_score(row: list[str]) -> int:
+    return len(set(map(column_name, row)) - {""})
+
+
+class NotASheet(Refusal):
+    """The table has no header that Bedside knows."""
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    place: str
+    cells: dict[str, str]
+    variants: list[str]
+
+    def __getitem__(self, column: str) -> str:
+        return self.cells.get(column, "")
+
+
+@contextmanager
+def at(place: str) -> Iterator[None]:
+    """Put the place in front of any refusal."""
+    try:
+        yield
+    except Refusal as refusal:
+        raise Refusal(f"{place}: {refusal}") from None
+
+
+class Sheet:
+    def __init__(self, name: str, rows: Rows) -> None:
+        self.name, self._rows = name, rows
+        self._start = max(range(min(len(rows), HEADER_SEARCH)), key=lambda number: header_score(rows[number]))
+        header = rows[self._start]
+        self.kind = self._kind(set(map(column_name, header)))
+        self.columns = [name if (name := column_name(cell)) in COLUMNS[self.kind] else "" for cell in header]
+        self.notices = [
+            f"{name}: the column {quoted(cell.strip())} is not used in a sheet of {self.kind}, and was ignored."
+            for cell, column in zip(header, self.columns, strict=True)
+            if cell.strip() and not column
+        ]
+        if any(cell.strip() for row in rows[: self._start] for cell in row):
+            self.notices.append(f"{name}: the header is in row {self._start + 1}. The rows above it were ignored.")
+        for column in set(self.columns) - {"", _REPEATABLE}:
+            if self.columns.count(column) > 1:
+                raise Refusal(f"{name}, row {self._start + 1}: two columns are called {quoted(column)}. Keep one.")
+
+    def _kind(self, columns: set[str]) -> str:
+        if "text" in columns and columns & {"dialogue", "question"}:
+            if "dialogue" not in columns and columns & {"variant", "answer"}:
+                return "questions"
+            return "dialogues"
+        if "question" in columns and "dialogue" not in columns:
+            return "questions"
+        for kind, required in _REQUIRED.items():
+            if columns >= required:
+                return kind
+        raise not_a_sheet(self.name)
+
+    def __iter__(self) -> Iterator[Row]:
+        header = self._rows[self._start]
+        for number, cells in enumerate(self._rows[self._start + 1 :], self._start + 2):
+            if cells == header or not "".join(cells).strip():
+                continue
+            place = f"{self.name}, row {number}"
+            for index, cell in enumerate(cells):
+                if cell.strip() and (index >= len(header) or (index and not header[index].strip())):
+                    raise Refusal(
+                        f"{place}: {quoted(cell.strip())} is in a column that has no name. Name the column; or, "
+                        "if a cell holds a comma or semicolon, put that cell in quotation marks."
+                    )
+            filled = [
+                (name, cell.strip()) for name, cell in zip(self.columns, cells, strict=False) if name and key_of(cell)
+            ]
+            if filled:
+                yield Row(place, dict(filled), [cell for name, cell in filled if name == _REPEATABLE])
+
+
+def not_a_sheet(name: str) -> NotASheet:
+    return NotASheet(
+        f"{name}: no header row was found. A question sheet needs the column “question”; a dialogue sheet, "
+        "“dialogue” and “text”; a response sheet, “response”, “class” and “text”."
+    )

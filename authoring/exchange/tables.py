@@ -1,0 +1,93 @@
+"""CSV and Excel as rows of text, in both directions."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import islice
+
+import xlsxwriter
+from python_calamine import CalamineError, CalamineWorkbook
+
+from authoring.exchange.files import File, open_zip
+from authoring.site.errors import Refusal
+
+Rows = list[list[str]]
+Cells = Iterable[Sequence[str | float]]
+
+TEXT_SUFFIXES = {".csv", ".tsv", ".txt", ".tab", ""}
+WORKBOOK_SUFFIXES = {".xlsx", ".xlsm", ".xls", ".ods"}
+HEADER_SEARCH = 50
+
+# Spreadsheets run a CSV cell that starts like a formula, unless an apostrophe comes first.
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+
+def read_tables(file: File, header_score: Callable[[list[str]], int]) -> dict[str, Rows]:
+    """The file's tables by name, or none if no row near the top scores as a header."""
+    if file.suffix in WORKBOOK_SUFFIXES:
+        return _read_workbook(file)
+    text = file.text.replace("\0", "")
+
+    def score(separator: str) -> int:
+        lines = islice(io.StringIO(text, newline=None), HEADER_SEARCH)
+        return max((header_score(next(csv.reader([line[:10_000]], delimiter=separator))) for line in lines), default=0)
+
+    # The header's names are known, so the separator is the one that reveals most of them.
+    separator = max(",;\t|", key=score)
+    return {file.path: _read_text(file.path, text, separator)} if score(separator) else {}
+
+
+def _read_text(name: str, text: str, separator: str) -> Rows:
+    rows: Rows = []
+    try:
+        for row in csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=True, skipinitialspace=True):
+            rows.append([cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in row])
+    except csv.Error as error:
+        cause = "a cell is far too long, or " if "limit" in str(error) else ""
+        raise Refusal(
+            f'{name}, row {len(rows) + 1}: {cause}a quotation mark (") is not closed, or has text after it. '
+            "Put the whole cell in quotation marks, and double any that are part of it."
+        ) from None
+    return rows
+
+
+def _read_workbook(file: File) -> dict[str, Rows]:
+    if file.data.startswith(b"PK"):
+        open_zip(file)
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(file.data))
+        sheets = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names}
+    except CalamineError:
+        raise Refusal(f"{file.path} cannot be read as a workbook. Save it again as .xlsx, with no password.") from None
+    return {f"{file.path}, sheet “{name}”": [list(map(_shown, row)) for row in rows] for name, rows in sheets.items()}
+
+
+def _shown(cell: object) -> str:
+    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
+
+
+def write_csv(rows: Cells) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows(
+        [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row] for row in rows
+    )
+    # Without the byte order mark, Excel garbles letters outside ASCII.
+    needs_mark = not text.getvalue().isascii()
+    return text.getvalue().encode("utf-8-sig" if needs_mark else "utf-8")
+
+
+def write_workbook(sheets: Mapping[str, Cells]) -> bytes:
+    output = io.BytesIO()
+    with xlsxwriter.Workbook(output, {"in_memory": True}) as book:
+        bold = book.add_format({"bold": True})
+        for name, rows in sheets.items():
+            sheet = book.add_worksheet(name)
+            sheet.freeze_panes(1, 0)
+            sheet.set_column(0, 9, 36)
+            for number, row in enumerate(rows):
+                for column, cell in enumerate(row):
+                    write = sheet.write_string if isinstance(cell, str) else sheet.write_number
+                    if cell != "" and write(number, column, cell, None if number else bold):
+                        raise Refusal(f"Row {number + 1} of the {name} sheet does not fit in Excel. Export .json.")
+    return output.getvalue()

@@ -1,0 +1,10 @@
+from django.urls import path
+
+from authoring.exchange import views
+
+character = [
+    path("import/", views.exchange, name="exchange"),
+    path("import/preview/", views.preview, name="preview-import"),
+    path("import/<int:upload_id>/", views.confirm, name="confirm-import"),
+    path("export/", views.export, name="export"),
+]
