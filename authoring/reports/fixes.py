@@ -1,0 +1,31 @@
+"""The fixes that a report offers beside a failure."""
+
+from django.contrib.auth.models import User
+
+from authoring.content.models import Character, Question
+from authoring.content.names import QuestionIndex
+from authoring.content.regrouping import move_wordings
+from authoring.content.wording import OUT_OF_SCOPE, key_of, quoted
+from authoring.dialogues.annotating import annotate
+from authoring.dialogues.verdicts import Verdict
+from authoring.history.models import Action
+from authoring.history.recorder import recording
+from authoring.reports.models import Dismissal, Failure
+from authoring.site.errors import Refusal
+
+
+def relabel(character: Character, failure: Failure, question: str, *, by: User) -> Action | None:
+    questions = QuestionIndex(character)
+    to = None if key_of(question) == OUT_OF_SCOPE else questions[question]
+    if failure.turn_id:
+        return annotate(character, {failure.turn_id: Verdict((to.pk,) if to else ())}, by=by, settle=True)
+    if to is None:
+        raise Refusal("A variant cannot be out of scope. Delete it from its question instead.")
+    return move_wordings(questions[failure.question], [failure.text], to=to, by=by)
+
+
+def keep_apart(question: Question, other: Question, *, by: User) -> Action | None:
+    summary = f"Kept {quoted(question.text)} and {quoted(other.text)} apart"
+    with recording(question.character, by, summary, revises=False) as changes:
+        changes.add(Dismissal(question=question, other=other))
+    return changes.action

@@ -1,0 +1,40 @@
+"""Which model learners talk to. Rolling back is publishing an older one."""
+
+from django.contrib.auth.models import User
+from django.utils import timezone
+
+from authoring.content.models import Character
+from authoring.content.wording import quoted
+from authoring.history.recorder import recording
+from authoring.site.errors import Refusal
+from authoring.training.models import Model
+
+DRAFTS_KEPT = 10
+
+
+def objections(model: Model) -> list[str]:
+    """Why this model should not be published without a look."""
+    reasons = [
+        f"The pinned check {quoted(check['text'])} should reach {quoted(check['question'])}, but "
+        + (f"reaches {quoted(check['guess'])}." if check["guess"] != check["question"] else "is too unsure to answer.")
+        for check in model.broken_checks
+    ]
+    if model.encoder_fault and model.character.models.filter(is_published=True).exclude(encoder="").exists():
+        reasons.append("The published model uses a sentence encoder, which could not be had for this one.")
+    return reasons
+
+
+def publish(model: Model, *, by: User | None) -> None:
+    models = model.character.models
+    with recording(model.character, by):
+        models.filter(is_published=True).update(is_published=False)
+        usable = models.filter(pk=model.pk, damaged=False)
+        if not usable.update(is_published=True, published=timezone.now(), publisher=by):
+            raise Refusal(f"{model} is damaged or gone, so it cannot be published. Retrain instead.")
+        models.filter(holds_erased_text=True, is_published=False).delete()
+
+
+def prune_models(character: Character) -> None:
+    """Delete all but the newest of the models that were never published."""
+    old = list(character.models.filter(published=None).values_list("pk", flat=True)[DRAFTS_KEPT:])
+    character.models.filter(pk__in=old).delete()

@@ -1,0 +1,42 @@
+"""What is published, what is draft, and what is being trained."""
+
+from dataclasses import dataclass
+
+from authoring.content.models import Character
+from authoring.training.models import Job, Model
+from authoring.training.publishing import objections
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    published: Model | None
+    newest: Model | None
+    job: Job | None
+    """The training that waits or runs."""
+    failure: str
+    stale: bool
+    """The content is newer than the newest model."""
+    has_questions: bool
+
+    @property
+    def draft(self) -> Model | None:
+        return None if self.newest == self.published else self.newest
+
+    @property
+    def objections(self) -> list[str]:
+        return objections(self.draft) if self.draft else []
+
+
+def character_status(character: Character) -> Status:
+    # The job is read first: if it ends between the two queries, the page polls once more and misses nothing.
+    last = character.jobs.light().filter(kind=Job.Kind.TRAIN)
+    job, ended = last.active().last(), last.first()
+    newest = character.models.first()
+    return Status(
+        published=character.models.filter(is_published=True).select_related("publisher").first(),
+        newest=newest,
+        job=job,
+        failure=ended.message if ended and ended.state == Job.State.FAILED else "",
+        stale=newest is None or newest.damaged or newest.revision < character.revision,
+        has_questions=character.questions.exists(),
+    )
