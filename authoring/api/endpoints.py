@@ -1,0 +1,141 @@
+"""The JSON API. A token belongs to one character, so no address names one."""
+
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from ninja import File, NinjaAPI, UploadedFile
+from ninja.errors import AuthenticationError, HttpError, ValidationError
+from ninja.security import HttpBearer
+
+from authoring.accounts.models import ApiToken
+from authoring.accounts.tokens import find_token
+from authoring.api import schemas
+from authoring.assessment.grading import grade_dialogue
+from authoring.dialogues.chat import finish_dialogue, start_dialogue, take_turn
+from authoring.dialogues.logs import described
+from authoring.dialogues.models import Dialogue
+from authoring.exchange.exporting import export_character
+from authoring.exchange.importing import import_readings, read_files
+from authoring.exchange.uploads import uploaded_files
+from authoring.site.errors import Refusal
+from authoring.site.http import download
+from authoring.training.jobs import request_job
+from authoring.training.models import Job
+
+
+class TokenRequest(HttpRequest):
+    auth: ApiToken
+
+
+class ChatToken(HttpBearer):
+    def authenticate(self, request: HttpRequest, token: str) -> ApiToken | None:
+        return find_token(token)
+
+
+class FullToken(HttpBearer):
+    def authenticate(self, request: HttpRequest, token: str) -> ApiToken | None:
+        if (found := find_token(token)) and found.scope != ApiToken.Scope.FULL:
+            raise HttpError(403, "This token is for chat only.")
+        return found
+
+
+api = NinjaAPI(
+    title="Bedside API",
+    version="1",
+    description="Send `Authorization: Bearer TOKEN`. An owner makes tokens on a character’s People page.",
+    auth=ChatToken(),
+    urls_namespace="api",
+)
+
+
+def _or_error(schema: type) -> dict[Any, type]:
+    return {200: schema, frozenset({401, 403, 404, 409, 422, 429, 503}): schemas.Error}
+
+
+def _error(request: HttpRequest, message: str, status: int) -> HttpResponse:
+    return api.create_response(request, {"message": message}, status=status)
+
+
+def _invalid(request: HttpRequest, error: Any) -> HttpResponse:
+    return _error(request, "; ".join(f"{fault['loc'][-1]}: {fault['msg']}" for fault in error.errors), 422)
+
+
+def _refused(request: HttpRequest, error: Any) -> HttpResponse:
+    return _error(request, str(error), error.status if isinstance(error, Refusal) else error.status_code)
+
+
+api.add_exception_handler(ValidationError, _invalid)
+api.add_exception_handler(Refusal, _refused)
+api.add_exception_handler(HttpError, _refused)
+api.add_exception_handler(
+    AuthenticationError, lambda request, _: _error(request, "The token is missing, or has been revoked.", 401)
+)
+api.add_exception_handler(Http404, lambda request, _: _error(request, "This character has nothing with that id.", 404))
+
+
+def _dialogue(request: TokenRequest, dialogue_id: str) -> Dialogue:
+    return get_object_or_404(request.auth.character.dialogues, token=dialogue_id)
+
+
+@api.post("/dialogues", response=_or_error(schemas.Dialogue), tags=["Chat"])
+def start_a_dialogue(request: TokenRequest, body: schemas.NewDialogue | None = None) -> dict[str, Any]:
+    character = request.auth.character
+    dialogue = start_dialogue(character, body.learner if body else "")
+    return {"id": dialogue.token, "character": character.name, "briefing": character.description}
+
+
+@api.post("/dialogues/{dialogue_id}/turns", response=_or_error(schemas.Turn), tags=["Chat"])
+def send_a_turn(request: TokenRequest, dialogue_id: str, body: schemas.NewTurn) -> dict[str, Any]:
+    log = take_turn(_dialogue(request, dialogue_id), body.text, body.request_id)
+    return described(log.exchange) | {"model": log.model}
+
+
+@api.post("/dialogues/{dialogue_id}/finish", response=_or_error(schemas.Score), tags=["Chat"])
+def finish_and_score(request: TokenRequest, dialogue_id: str) -> dict[str, Any]:
+    """Call it again for the score after any corrections."""
+    dialogue = _dialogue(request, dialogue_id)
+    finish_dialogue(dialogue)
+    grade = grade_dialogue(dialogue)
+    items = [
+        {"question": item.question.text, "section": section, "weight": item.weight, "covered": covered}
+        for section, marks in grade.sections
+        for item, covered in marks
+    ]
+    return {"score": grade.score, "earned": grade.earned, "possible": grade.possible, "items": items}
+
+
+@api.post("/import", response=_or_error(schemas.Imported), auth=FullToken(), tags=["Content"], url_name="import")
+def import_files(request: TokenRequest, files: File[list[UploadedFile]]) -> dict[str, Any]:
+    """All of the files, or nothing."""
+    outcome = import_readings(request.auth.character, read_files(uploaded_files(files)), by=request.auth.author)
+    return {
+        "summary": outcome.summary,
+        "added": +outcome.added,
+        "changed": +outcome.changed,
+        "notices": outcome.notices,
+    }
+
+
+@api.get("/export", auth=FullToken(), tags=["Content"])
+def export(request: TokenRequest, format: str = "json", names: bool = True) -> HttpResponse:
+    """`format` is a file's ending, such as `json`, `xlsx`, `csv` or `dialogues.csv`."""
+    filename = f"{request.auth.character}.{format.lstrip('.')}"
+    return download(export_character(request.auth.character, filename, names=names), filename)
+
+
+@api.post("/train", response=_or_error(schemas.Job), auth=FullToken(), tags=["Training"])
+def train(request: TokenRequest, body: schemas.NewTraining | None = None) -> dict[str, Any]:
+    """Asking again while the job waits or runs gives the same job."""
+    return _job(request_job(request.auth.character, by=request.auth.author, publish=bool(body and body.publish)))
+
+
+@api.get("/jobs/{int:job_id}", response=_or_error(schemas.Job), auth=FullToken(), tags=["Training"])
+def job_status(request: TokenRequest, job_id: int) -> dict[str, Any]:
+    return _job(get_object_or_404(request.auth.character.jobs.light(), kind=Job.Kind.TRAIN, pk=job_id))
+
+
+def _job(job: Job) -> dict[str, Any]:
+    model = getattr(job, "model", None)
+    state = {name: getattr(job, name) for name in ("id", "state", "stage", "progress", "message")}
+    return state | {"model": model and model.number, "published": bool(model and model.is_published)}

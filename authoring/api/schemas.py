@@ -1,0 +1,78 @@
+"""What the API takes and gives. The reference at /api/docs is made from these."""
+
+from ninja import Field, Schema
+
+from ranking.exchange import Decision
+
+
+class Error(Schema):
+    message: str
+
+
+class NewDialogue(Schema):
+    learner: str = Field("", description="The learner’s name, for the class list.")
+
+
+class Dialogue(Schema):
+    id: str
+    character: str
+    briefing: str
+
+
+class NewTurn(Schema):
+    text: str
+    request_id: str = Field(
+        "", description="Any id of your own. Sending it again gives the first answer, and logs nothing more."
+    )
+
+
+class Guess(Schema):
+    question: str
+    confidence: float
+
+
+class Turn(Schema):
+    text: str
+    reply: str
+    tags: list[str] = Field(description="Emotion tags for an avatar.")
+    question: str = Field(description="The best guess, even on a fallback; the first, if the turn asks two.")
+    confidence: float
+    decision: Decision
+    questions: list[str] = Field(description="The questions answered, or those offered by a clarification.")
+    alternatives: list[Guess]
+    model: int
+
+
+class Item(Schema):
+    question: str
+    section: str
+    weight: float
+    covered: bool
+
+
+class Score(Schema):
+    score: float | None = Field(description="From 0 to 1, or null if the character has no checklist.")
+    earned: float
+    possible: float
+    items: list[Item]
+
+
+class Imported(Schema):
+    summary: str
+    added: dict[str, int]
+    changed: dict[str, int]
+    notices: list[str]
+
+
+class NewTraining(Schema):
+    publish: bool = Field(False, description="Publish the model, unless a pinned check breaks.")
+
+
+class Job(Schema):
+    id: int
+    state: str = Field(description="queued, running, done, failed or cancelled.")
+    stage: str
+    progress: float
+    message: str = Field(description="Why it failed, or why its model was not published.")
+    model: int | None
+    published: bool

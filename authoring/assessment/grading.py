@@ -1,0 +1,93 @@
+"""Grades are worked out afresh from the logs and annotations, so a corrected turn regrades its dialogue at once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from authoring.assessment.models import ChecklistItem
+from authoring.content.models import Character
+from authoring.content.names import QuestionIndex
+from authoring.dialogues.models import Annotation, Dialogue, Turn
+from authoring.dialogues.verdicts import verdicts
+from authoring.exchange.gather import grouped
+
+SURE = 0.8
+PLAUSIBLE = 0.1
+
+
+@dataclass(slots=True)
+class Grade:
+    dialogue: Dialogue
+    checklist: Sequence[ChecklistItem]
+    turns: int = 0
+    asked: set[int] = field(default_factory=set)
+    """The ids of the questions that earn credit."""
+    doubtful_turn_ids: list[int] = field(default_factory=list)
+    """Turns that the ranker was unsure of, and whose annotation could change the grade."""
+
+    @property
+    def earned(self) -> float:
+        return sum(item.weight for item in self.checklist if item.question_id in self.asked)
+
+    @property
+    def possible(self) -> float:
+        return sum(item.weight for item in self.checklist)
+
+    @property
+    def score(self) -> float | None:
+        return self.earned / self.possible if self.checklist else None
+
+    @property
+    def sections(self) -> list[tuple[str, list[tuple[ChecklistItem, bool]]]]:
+        return list(grouped((item.section, (item, item.question_id in self.asked)) for item in self.checklist).items())
+
+
+def checklist_of(character: Character) -> list[ChecklistItem]:
+    return list(ChecklistItem.objects.filter(question__character=character).select_related("question"))
+
+
+def interviews(character: Character) -> QuerySet[Dialogue]:
+    """The dialogues that learners held, as opposed to nameless imported logs."""
+    held = character.dialogues.filter(Q(token__isnull=False) | ~Q(learner=""))
+    return held.filter(Q(finished__isnull=False) | Exists(Turn.objects.filter(dialogue=OuterRef("pk"))))
+
+
+def grade_dialogue(dialogue: Dialogue) -> Grade:
+    return grade_dialogues(dialogue.character, Dialogue.objects.filter(pk=dialogue.pk))[0]
+
+
+def grade_dialogues(character: Character, dialogues: QuerySet[Dialogue]) -> list[Grade]:
+    checklist, questions = checklist_of(character), QuestionIndex(character)
+    settled = verdicts(Annotation.objects.filter(turn__dialogue__in=dialogues))
+    rows = Turn.objects.filter(dialogue__in=dialogues).values_list("dialogue", "pk", "log")
+    turns = grouped((dialogue_id, (pk, log)) for dialogue_id, pk, log in rows)
+    listed = {item.question_id for item in checklist}
+
+    def ids(texts: Sequence[str]) -> set[int]:
+        return {question.pk for text in texts if (question := questions.find(text))}
+
+    def graded(dialogue: Dialogue) -> Grade:
+        grade = Grade(dialogue, checklist, len(turns[dialogue.pk]))
+        certain: set[int] = set()
+        unsure: list[tuple[int, set[int]]] = []
+        for pk, log in turns[dialogue.pk]:
+            if verdict := settled.get(pk):
+                certain.update(verdict.question_ids)
+            elif log:
+                answered = ids(log["questions"]) if log["decision"] == "answer" else set()
+                grade.asked |= answered
+                if answered and log["guesses"][0]["confidence"] >= SURE and pk not in settled:
+                    certain |= answered
+                else:
+                    unsure.append((pk, answered | ids(_plausible(log["guesses"]))))
+        grade.asked |= certain
+        grade.doubtful_turn_ids = [pk for pk, candidates in unsure if candidates & listed - certain]
+        return grade
+
+    return [graded(dialogue) for dialogue in dialogues]
+
+
+def _plausible(guesses: list[dict[str, Any]]) -> list[str]:
+    return [guess["question"] for guess in guesses if guess["confidence"] >= PLAUSIBLE]

@@ -1,0 +1,78 @@
+"""Has the newest model read the turns that wait for annotation, and orders them for the inbox."""
+
+from dataclasses import asdict
+
+from django.db.models import Exists, OuterRef
+
+from authoring.content.models import Character
+from authoring.dialogues.models import Prediction, Turn
+from authoring.exchange.gather import grouped
+from authoring.history.recorder import recording
+from authoring.site.errors import Refusal
+from authoring.training.claims import Claim
+from authoring.training.models import Job
+from authoring.training.store import load, needing_encoder
+from ranking import Exchange
+from ranking.inbox import group_turns, plan_inbox
+
+DIALOGUES_AT_ONCE = 20
+
+
+def predict_waiting_turns(claim: Claim) -> None:
+    character = claim.job.character
+    if (newest := character.models.filter(damaged=False).first()) is None:
+        raise Refusal("There is no model to read the turns yet. Train one first.")
+    ranker = load(newest).questions
+    waiting = set(Turn.objects.of(character).waiting().values_list("pk", flat=True))
+    dialogues = _dialogues_with_waiting_turns(character)
+    turn_ids: list[int] = []
+    exchanges: list[Exchange] = []
+    before: list[str] = []
+    with needing_encoder():
+        for start in range(0, len(dialogues), DIALOGUES_AT_ONCE):
+            claim.progress("Reading the turns", 0.9 * start / len(dialogues))
+            batch = dialogues[start : start + DIALOGUES_AT_ONCE]
+            chats = ranker.interpret_dialogues([[text for _, text in turns] for turns in batch])
+            for turns, chat in zip(batch, chats, strict=True):
+                previous = ["", *(exchange.guesses[0].question for exchange in chat)]
+                for (pk, _), exchange, question in zip(turns, chat, previous, strict=False):
+                    if pk in waiting:
+                        turn_ids.append(pk)
+                        exchanges.append(exchange)
+                        before.append(question)
+        groups = group_turns(exchanges, before)
+        plan = plan_inbox(exchanges, groups, ranker.vectors([exchanges[g[0]].text for g in groups])) if groups else []
+    rows = [
+        Prediction(
+            turn_id=turn_ids[index],
+            character=character,
+            guesses=[asdict(guess) for guess in exchanges[index].guesses],
+            confidence=exchanges[index].guesses[0].confidence,
+            decision=exchanges[index].decision,
+            group=turn_ids[group.turns[0]],
+            priority=group.priority,
+            cluster=group.cluster,
+        )
+        for group in plan
+        for index in group.turns
+    ]
+    with recording(character, None), claim.finishing():
+        _replace_predictions(character, rows)
+        Job.objects.filter(pk=claim.job.pk).update(result={"model": newest.number})
+
+
+def _dialogues_with_waiting_turns(character: Character) -> list[list[tuple[int, str]]]:
+    dialogues = character.dialogues.filter(Exists(Turn.objects.waiting().filter(dialogue=OuterRef("pk"))))
+    rows = Turn.objects.filter(dialogue__in=dialogues).values_list("dialogue", "pk", "text")
+    return list(grouped((dialogue, (pk, text)) for dialogue, pk, text in rows).values())
+
+
+def _replace_predictions(character: Character, rows: list[Prediction]) -> None:
+    """Annotators keep the turns that they hold. Turns erased while the job ran are left out."""
+    held = character.predictions.exclude(held_by=None).values_list("turn", "held_by", "held_until")
+    holds = {turn_id: (annotator, until) for turn_id, annotator, until in held}
+    present = set(Turn.objects.of(character).values_list("pk", flat=True))
+    for row in rows:
+        row.held_by_id, row.held_until = holds.get(row.turn_id, (None, None))
+    character.predictions.all().delete()
+    Prediction.objects.bulk_create((row for row in rows if row.turn_id in present), batch_size=2_000)
