@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.installation import Installation
+
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 
@@ -14,3 +16,11 @@ def shared():
             pytest.fail(f"CI needs the public corpora in {SHARED}")
         pytest.skip("The public corpora are not beside the checkout")
     return SHARED
+
+
+@pytest.fixture
+def bedside(tmp_path):
+    """An empty installation, for tests that run the command or the server."""
+    installation = Installation(tmp_path)
+    yield installation
+    installation.remove()

@@ -1,0 +1,14 @@
+from argparse import Namespace
+
+from axes.utils import reset
+from django.core.management import CommandError, call_command
+
+from authoring.site.errors import Refusal
+
+
+def run(options: Namespace) -> None:
+    try:
+        call_command("changepassword", options.username)
+    except CommandError as error:
+        raise Refusal(str(error)) from None
+    reset(username=options.username)

@@ -1,0 +1,33 @@
+"""Lets views stay plain: they redirect or raise a `Refusal`, and a live page keeps its place and its text."""
+
+from collections.abc import Callable
+from urllib.parse import urlsplit
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django_htmx.http import HttpResponseClientRedirect
+
+from authoring.site.errors import Clash, Refusal
+
+
+class LivePageMiddleware:
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        if "%00" in request.get_full_path():
+            return HttpResponse("The address holds a null character.", status=400, content_type="text/plain")
+        response = self.get_response(request)
+        if response.status_code == 302 and "HX-Request" in request.headers:
+            here = urlsplit(request.headers.get("HX-Current-URL", "")).path
+            if urlsplit(response["Location"]).path != here:
+                return HttpResponseClientRedirect(response["Location"])
+        return response
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, Refusal):
+            return None
+        if "HX-Request" in request.headers or request.content_type == "application/json":
+            current = error.current if isinstance(error, Clash) else {}
+            return JsonResponse({"message": str(error), "current": current}, status=error.status)
+        return render(request, "refused.html", {"message": str(error)}, status=error.status)

@@ -1,0 +1,81 @@
+// The inbox keeps a handful of turns ready, so that the next one appears without waiting for the server.
+import { byId } from "../dom.js";
+import { showCard } from "./card.js";
+import { record } from "./decisions.js";
+import { send, unsavedTurns } from "./outbox.js";
+
+const LOW = 8;
+const { next, dialogues } = byId("inbox").dataset;
+const passed = new Set();
+let queue = [];
+let news = null;
+let fetching = false;
+let timer;
+
+async function refill() {
+  if (fetching) return;
+  fetching = true;
+  clearTimeout(timer);
+  const current = queue[0];
+  const unsaved = unsavedTurns();
+  try {
+    news = await send(next, {});
+    const taken = new Set([...passed, ...unsaved, ...(queue[0]?.turns ?? [])]);
+    news.waiting -= Math.min(news.waiting, unsaved.length);
+    queue = [...queue.slice(0, 1), ...news.cards.filter((card) => !card.turns.some((turn) => taken.has(turn)))];
+  } catch {
+    // The outbox says when the server is away. The turns at hand can still be decided.
+  }
+  fetching = false;
+  if (!current || !queue.length) showNext();
+  else count();
+  // Asking again also renews the hold on these turns.
+  timer = setTimeout(refill, queue.length && !news?.job ? 60000 : news?.job ? 700 : 3000);
+}
+
+function count() {
+  if (news) byId("waiting").textContent = `Turns waiting: ${Math.max(news.waiting, 0).toLocaleString()}. The most useful come first.`;
+}
+
+function showNext() {
+  const [card] = queue;
+  showCard(card, decided);
+  Object.assign(byId("whole"), { hidden: !card, href: card && `${dialogues}${card.dialogue}/?turn=${card.turns[0]}` });
+  byId("idle").hidden = Boolean(card);
+  count();
+  if (card || !news) return;
+  const [title, detail, progress] = byId("idle").children;
+  const isReading = news.job && !news.job.failure;
+  Object.assign(progress, { hidden: !isReading, value: news.job?.progress ?? 0 });
+  [title.textContent, detail.textContent] = isReading
+    ? ["The model is reading the turns…", "This takes a few seconds for each thousand."]
+    : news.job
+      ? ["The turns could not be read", news.job.failure]
+      : news.waiting > 0
+        ? ["Nothing more for you just now", "The rest were skipped, or a colleague has them. Reload the page to see the skipped ones again."]
+        : ["All done", "Retrain, so that the model learns from your annotations."];
+}
+
+function decided(body, label) {
+  const card = queue.shift();
+  const rest = card.turns.filter((turn) => !body.turns.includes(turn));
+  const settled = body.skip ? 0 : body.turns.length;
+  body.turns.forEach((turn) => passed.add(turn));
+  news.waiting -= settled;
+  record({
+    text: card.text,
+    label,
+    body,
+    onSaved: () => (queue.length < LOW || rest.length) && refill(),
+    takeBack() {
+      body.turns.forEach((turn) => passed.delete(turn));
+      news.waiting += settled;
+      queue = [card, ...queue.filter((other) => !other.turns.some((turn) => card.turns.includes(turn)))];
+      showNext();
+    },
+  });
+  showNext();
+}
+
+addEventListener("trained", refill);
+refill();

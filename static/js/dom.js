@@ -1,0 +1,21 @@
+export const byId = (id) => document.getElementById(id);
+
+/** Children that are strings become text, never markup. */
+export function element(tag, className, ...children) {
+  const made = document.createElement(tag);
+  if (className) made.className = className;
+  made.append(...children.filter(Boolean));
+  return made;
+}
+
+/** The server understood the request and will not do it, so trying again is pointless. */
+export class Refused extends Error {}
+
+export async function post(address, body, csrf) {
+  const headers = { "Content-Type": "application/json", "X-CSRFToken": csrf };
+  const options = { method: "POST", headers, body: JSON.stringify(body), redirect: "error", signal: AbortSignal.timeout(30000) };
+  const response = await fetch(address, options);
+  if (response.ok) return response.json();
+  if (response.headers.get("Content-Type") !== "application/json") throw new Error(response.status);
+  throw new Refused((await response.json()).message);
+}

@@ -1,0 +1,47 @@
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.visitor import Visitor
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture
+def chromium():
+    """Started for each test: while Playwright's event loop runs, Django refuses queries in other tests."""
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def visit(chromium, bedside):
+    """Makes visitors, each with cookies of their own. A script error or a blocked resource fails the test."""
+    visitors = []
+
+    def new_visitor(**options):
+        visitors.append(Visitor(chromium.new_context(base_url=bedside.address, **options).new_page(), bedside))
+        return visitors[-1]
+
+    yield new_visitor
+    assert [fault for visitor in visitors for fault in visitor.faults] == []
+    assert "Traceback" not in bedside.output
+
+
+@pytest.fixture
+def author(visit, bedside):
+    """The first account, signed in on a running server."""
+    bedside.serve()
+    return visit().create_account(bedside.first_account_link, "ada")
+
+
+@pytest.fixture
+def demo_author(author):
+    """That author, in the demo patient, once it is published."""
+    author.open_character("Maria Okafor (demo)")
+    expect(author.status).to_contain_text("Published", timeout=180_000)
+    return author
