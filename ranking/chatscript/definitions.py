@@ -54,7 +54,7 @@ def read_replacements(statements: Iterable[Statement], notices: list[Notice]) ->
 def read_concepts(
     statements: Sequence[Statement], library: Iterable[Statement], named: Mapping[str, Place], notices: list[Notice]
 ) -> tuple[Concept, ...]:
-    """Concepts, and topics' keywords, which patterns name in the same way. `library` is read only for what is missing."""
+    """Concepts and topics' keywords, which patterns name alike. `library` is read only for what is missing."""
     defined: dict[str, list[Statement]] = {}
     for statement in statements:
         earlier = defined.setdefault(statement.name.lower(), [])
@@ -109,7 +109,7 @@ def _concept(name: str, statements: Sequence[Statement], notices: list[Notice]) 
         for token in statement.arguments:
             excluded = token.text[0] == "!" or (previous is not None and previous.text == "!")
             text, previous = token.text.lstrip("!"), token
-            if token.kind not in ("word", "string") or text.startswith(('"(', "$", "^")):
+            if token.kind not in ("word", "string") or text.startswith(('"(', "$", "^")) or "*" in text:
                 cause = f"{quoted(token.text)} is no word, phrase or concept, and is left out of ~{name}."
                 notices.append(statement.source.notice(token.start, "concept", cause))
             elif member := text.lstrip("'").lower() if text.lstrip("'").startswith("~") else _phrase(text):

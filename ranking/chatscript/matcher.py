@@ -65,6 +65,9 @@ def _match(node: Node, sentence: Sentence, position: int, slack: int) -> Step | 
         reach = 0 if node.next_only else ANYWHERE if type(node.item) is Term else slack
         return None if _match(node.item, sentence, position, reach) else Step(position, slack)
     if type(node) is Gap:
+        if node.both_ways:
+            back = max(position - node.words - 2, 0)
+            return Step(back, position - back + node.words)
         if not node.exact:
             return Step(position, max(slack, node.words))
         return Step(position + node.words, 0, position) if position + node.words <= sentence.length else None

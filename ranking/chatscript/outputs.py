@@ -14,9 +14,9 @@ MAX_OUTPUT_DEPTH = 30
 _PRINTS = frozenset({"print", "preprint", "insertprint", "postprintbefore", "postprintafter"})
 _ALWAYS_SO = frozenset({"keep", "repeat"})
 _ENGINE_CALLS = frozenset(
-    """addcontext addtopic analyze createfact disable enable end eval fail gambit incontext input join log loop mark next
-    nofail noerase norejoinder notnull original pick poptopic pos query refine rejoinder reset respond retry return reuse
-    sequence setrejoinder system unmark jsonopen popen tcpopen""".split()  # noqa: SIM905
+    """addcontext addtopic analyze createfact disable enable end eval fail gambit incontext input join log loop mark
+    next nofail noerase norejoinder notnull original pick poptopic pos query refine rejoinder reset respond retry return
+    reuse sequence setrejoinder system unmark jsonopen popen tcpopen""".split()  # noqa: SIM905
 ).union(_PRINTS, _ALWAYS_SO)
 _ASSIGNS = re.compile(r"[-+*/|&^%]?=")
 _OPERATOR = re.compile(r"[-+*/|&^%]|<<|>>")
@@ -66,7 +66,7 @@ class _Reader:
         while at < end:
             gap = " " if at and self.tokens[at].start > self.tokens[at - 1].end else ""
             options, after = self.piece(at, depth)
-            if len(options) == 1:
+            if len(options) == 1 or len(texts) == MAX_TEXTS:
                 for text in texts:
                     text.append(gap + options[0])
             else:

@@ -37,6 +37,7 @@ class Term:
 class Gap:
     words: int
     exact: bool = False
+    both_ways: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -173,7 +174,7 @@ def _word(text: str) -> Node:
     if text == "\\?":
         return Mark("?")
     if gap := _GAP.fullmatch(text):
-        return Gap(int(gap[2]), exact=not gap[1]) if gap[2] else Gap(ANY_LENGTH)
+        return Gap(int(gap[2]), exact=not gap[1], both_ways=bool(gap[3])) if gap[2] else Gap(ANY_LENGTH)
     if (variable := _VARIABLE.fullmatch(text)) and not variable[1][0].isdigit():
         return FactTest(variable[1].lower(), (variable[2] or variable[3] or "")[:1], variable[4] or "")
     if re.fullmatch(r"~[\w-]+", text):

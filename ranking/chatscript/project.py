@@ -131,7 +131,7 @@ class Project:
                 table_owner = next((name for name in named if name in self._bots and name), table_owner)
                 if table_owner != key or _is_default_table(statement):
                     continue
-            elif statement.keyword == "outputmacro" and statement.name.lower() in self._bots.keys() - {key}:
+            elif statement.keyword == "outputmacro" and key != statement.name.lower() in self._bots:
                 continue
             if not statement.bots or key in statement.bots:
                 yield statement

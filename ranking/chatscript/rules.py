@@ -31,6 +31,7 @@ class _Reading:
     title: str = ""
     variants: list[str] = field(default_factory=list)
     follows: list["_Reading"] = field(default_factory=list)
+    has_samples: bool = False
     class_name: str = ""
     question: str = ""
     """The question that it became part of, if any."""
@@ -87,44 +88,46 @@ class RuleImport:
     def _read(self, reading: _Reading) -> None:
         rule, output = reading.rule, reading.output
         parent = self._readings.get(rule.parent) if rule.parent else None
-        reading.speeches = self._speeches(rule, output)
-        if rule.kind in GAMBITS or (parent and not parent.title and not parent.output.refines):
-            role = (
-                "is a gambit, and a character speaks only when asked"
-                if rule.kind in GAMBITS
-                else "follows a rule that is left out"
-            )
-            self._report(rule, "rule", f"{_name(rule)} {role}. It is left out.")
-            return
-        if not (output.texts or output.reuses or output.looks_up or (rule.label and not rule.output)):
-            if not output.refines:
-                self._report(
-                    rule, "rule", f"{_name(rule)} says nothing itself and only steers the engine. It is left out."
-                )
-            reading.pattern = self._pattern(reading, parent)[0] if output.refines else ""
-            return
-        self._notices += output.notices
+        if rule.kind in GAMBITS:
+            self._leave_out(rule, "is a gambit, and a character speaks only when asked")
+        elif parent and not parent.title and not parent.output.refines:
+            self._leave_out(rule, "follows a rule that is left out")
+        elif output.texts or output.reuses or output.looks_up or (rule.label and _is_bare(output)):
+            reading.speeches = self._speeches(rule, output)
+            self._notices += output.notices
+            self._word(reading, parent)
+        elif output.refines:
+            self._notices += output.notices
+            reading.pattern = self._pattern(reading, parent)[0]
+        else:
+            self._leave_out(rule, "says nothing itself, and only steers the engine")
+
+    def _leave_out(self, rule: Rule, why: str) -> None:
+        name = f"The rule {quoted(rule.label)}" if rule.label else "This rule"
+        self._report(rule, "rule", f"{name} {why}. It is left out.")
+
+    def _word(self, reading: _Reading, parent: _Reading | None) -> None:
+        """Give a rule its title, variants and pattern, and the rules that it follows."""
+        rule = reading.rule
         samples = read_samples(rule, self._facts, self._notices)
-        lacking = [name for name in samples.placeholders.values() if not self._facts.get(name)]
-        if lacking:
-            self._report(rule, "rule", f"{_name(rule)} asks about ${lacking[0]}, which this bot lacks. It is left out.")
+        if lacking := [name for name in samples.placeholders.values() if not self._facts.get(name)]:
+            self._leave_out(rule, f"asks about ${lacking[0]}, which this bot lacks")
             return
         reading.pattern, from_pattern = self._pattern(reading, parent)
-        values = {word: fact_words(self._facts[name]) for word, name in samples.placeholders.items()}
-        note = _note(rule)
         if parent and not parent.output.refines:
             reading.follows.append(parent)
-        reading.follows += filter(None, (self._find(name, rule) for name in output.follows))
+        reading.follows += filter(None, (self._find(name, rule) for name in reading.output.follows))
+        note = _note(rule)
+        reading.class_name, reading.has_samples = note.get("class", ""), bool(samples.texts)
         # A rejoinder is seldom given a sample, and its label is often no sentence.
-        wordings = samples.texts or (from_pattern if reading.follows or not rule.label else [])
-        reading.title = (
-            note.get("question") or label_sentence(rule.label, values) or label_sentence(next(iter(wordings), ""))
-        )
-        if not rule.label and samples.texts:
-            reading.title = samples.texts[0]
-        reading.variants, reading.class_name = wordings, note.get("class", "")
+        reading.variants = samples.texts or (from_pattern if reading.follows or not rule.label else [])
+        if rule.label:
+            values = {word: fact_words(self._facts[name]) for word, name in samples.placeholders.items()}
+            reading.title = note.get("question") or label_sentence(rule.label, values)
+        elif reading.variants:
+            reading.title = reading.variants[0] if samples.texts else label_sentence(reading.variants[0])
         if not reading.title:
-            self._report(rule, "rule", "This rule has no label, sample or word to make a question of. It is left out.")
+            self._leave_out(rule, "has no label, sample or word to make a question of")
 
     def _speeches(self, rule: Rule, output: Output) -> tuple[Speech, ...]:
         row = self._answers.get(rule.label.upper()) if output.looks_up else None
@@ -138,7 +141,7 @@ class RuleImport:
                 output.notices.append(source.notice(start, "answer", cause))
                 continue
             if echoes_learner(raw):
-                cause = f"{quoted(raw)} repeats the learner's words, which a response cannot. It is now {quoted(speeches[-1].text)}."
+                cause = f"{quoted(raw)} echoes the learner, as no response can. It is now {quoted(speeches[-1].text)}."
                 output.notices.append(source.notice(start, "answer", cause))
         return tuple(dict.fromkeys(speech for speech in speeches if speech.text))
 
@@ -186,9 +189,12 @@ class RuleImport:
 
     def _group(self) -> list[list[_Reading]]:
         groups: dict[tuple[str, tuple[Speech, ...]], list[_Reading]] = {}
-        for reading in self._readings.values():
-            if reading.title:
-                groups.setdefault((text_key(reading.title), self._owner(reading).speeches), []).append(reading)
+        for reading in filter(lambda reading: reading.title, self._readings.values()):
+            owner = self._owner(reading)
+            # A nameless rule that leads to another, in the same setting, is one more way to ask that one.
+            if not reading.rule.label and not reading.has_samples and bool(reading.follows) == bool(owner.follows):
+                reading.title = owner.title or reading.title
+            groups.setdefault((text_key(reading.title), owner.speeches), []).append(reading)
         taken, uses = {title for title, _ in groups}, Counter[str]()
         # A rule that stands alone keeps the plain title, before any rejoinder.
         for group in sorted(groups.values(), key=lambda group: all(reading.follows for reading in group)):
@@ -222,7 +228,7 @@ class RuleImport:
             loose = {
                 text_key(variant)
                 for reading in group
-                if reading.follows and not reading.rule.comments
+                if reading.follows and not reading.has_samples
                 for variant in reading.variants
             }
             variants = {key: variant for key, variant in variants.items() if key not in loose or variant == text}
@@ -248,8 +254,9 @@ class RuleImport:
                 yield Response(name, response_class, speech.text, tags=speech.tags)
 
 
-def _name(rule: Rule) -> str:
-    return f"The rule {quoted(rule.label)}" if rule.label else "This rule"
+def _is_bare(output: Output) -> bool:
+    """A rule with no output at all is a question that awaits its answer."""
+    return not output.notices and not output.refines
 
 
 def _note(rule: Rule) -> dict[str, str]:

@@ -67,9 +67,10 @@ def _split(source: Source, tokens: Sequence[Token], opener: re.Pattern[str]) -> 
         elif token.kind == "close":
             depth = max(depth - 1, 0)
         elif token.text[-1] == ":" and opener.fullmatch(token.text):
-            if not depth or source.text.find("\n", tokens[at - 1].end, token.start) >= 0:
-                yield tokens[start:at]
-                start, depth = at, 0
+            if depth and source.text.find("\n", tokens[at - 1].end, token.start) < 0:
+                continue
+            yield tokens[start:at]
+            start, depth = at, 0
     yield tokens[start:]
 
 

@@ -27,7 +27,10 @@ def text_key(text: str) -> str:
 
 
 def label_sentence(label: str, placeholders: Mapping[str, str] | None = None) -> str:
-    words = [(placeholders or {}).get(word, word) for word in re.split(r"[\s_-]+", label.lower()) if word]
+    """`placeholders` has the value to show for a word. A number among them may touch the word before it."""
+    values = placeholders or {}
+    label = re.sub(r"(?<=[a-z])[0-9]$", lambda digit: "" if digit[0] in values else digit[0], label.lower())
+    words = [values.get(word, word) for word in re.split(r"[\s_-]+", label) if word]
     sentence = " ".join("I" if word == "i" else word for word in words)
     return sentence[:1].upper() + sentence[1:]
 
@@ -40,6 +43,8 @@ def read_samples(rule: Rule, facts: Mapping[str, str], notices: list[Notice]) ->
         written = " ".join(re.split(r"(?<!\S)#|=>", sample[2])[0].split())
         stand_ins = {word.lower(): name[1:].lower() for name, word in _ASSIGNMENT.findall(written) if name[0] == "$"}
         text = " ".join(_ASSIGNMENT.sub("", written).split())
+        numbers = re.findall(r"[0-9]+", f"{text} {rule.label}")
+        stand_ins = {word: name for word, name in stand_ins.items() if not word.isdigit() or word in numbers}
         samples.placeholders |= {word: name for word, name in stand_ins.items() if word.isdigit()}
         filled = _fill(text, stand_ins, facts)
         if sample[1] in ("F", "x"):
@@ -48,7 +53,7 @@ def read_samples(rule: Rule, facts: Mapping[str, str], notices: list[Notice]) ->
             fault = "stands for a fact that this bot lacks"
         else:
             plain = not _VARIABLE.search(text) and not any(word.isdigit() for word in stand_ins)
-            samples.texts += filter(None, [text if plain else "", filled])
+            samples.texts += filter(None, [text if plain else "", filled, _with_pronoun(text, stand_ins)])
             continue
         notices.append(rule.topic.source.notice(token.start, "sample", f"{quoted(text)} {fault}, and is left out."))
     return samples
@@ -71,6 +76,12 @@ def _fill(text: str, stand_ins: Mapping[str, str], facts: Mapping[str, str]) -> 
         else text
     )
     return _VARIABLE.sub(lambda variable: fact_words(facts.get(variable[1].lower(), "")), text)
+
+
+def _with_pronoun(text: str, stand_ins: Mapping[str, str]) -> str:
+    """Learners seldom name the chief complaint: `When did the 1 start` is mostly asked as `When did it start`."""
+    spoken, changes = re.subn(r"\b(?:the|your) 1\b", "it", text)
+    return spoken if changes and "1" in stand_ins else ""
 
 
 def pattern_wordings(node: Node) -> list[str]:

@@ -21,11 +21,13 @@ _OUTPUT_PIECE = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|[\\\[\](){}\"#$%^~@_=]|(?<!\
 
 def write_top(corpus: Corpus) -> str:
     """Everything but the dialogues. What ChatScript cannot express goes in comments, which the engine ignores."""
+    topics = _Topics(corpus)
+    concepts = (concept for concept in corpus.concepts if concept.name not in topics.keywords)
     blocks = [
-        "\n".join(map(_concept, corpus.concepts)),
+        "\n".join(f"concept: {_concept_name(concept.name)} {_members(concept)}" for concept in concepts),
         "\n".join(_replacements(corpus.replacements)),
         "\n".join(_facts(corpus.facts)),
-        *_Topics(corpus).blocks(),
+        *topics.blocks(),
     ]
     script = "\n\n".join(filter(None, blocks)) + "\n"
     notes = list(amendments(read_bot(Project({"export.top": script})).corpus, corpus))
@@ -55,9 +57,9 @@ def _phrase(text: str) -> str:
     return text if text.isalnum() or not text else f'"{text}"'
 
 
-def _concept(concept: Concept) -> str:
+def _members(concept: Concept) -> str:
     exclusions = (f"!{phrase}" for phrase in map(_phrase, concept.exclusions) if phrase)
-    return f"concept: {_concept_name(concept.name)} ({' '.join([*filter(None, map(_phrase, concept.members)), *exclusions])})"
+    return f"({' '.join([*filter(None, map(_phrase, concept.members)), *exclusions])})"
 
 
 def _replacements(replacements: Mapping[str, str]) -> Iterator[str]:
@@ -108,9 +110,11 @@ class _Topics:
         self.questions = {question.text: question for question in corpus.questions}
         labels: set[str] = set()
         self.labels = {text: _unique(_label(text), labels) for text in self.questions}
-        # Topics and concepts share one set of names.
-        names = {_concept_name(concept.name)[1:].lower() for concept in corpus.concepts}
         topics = dict.fromkeys(question.topic for question in corpus.questions)
+        # Topics and concepts share one set of names, so a concept named as a topic is written as its keywords.
+        plain = {_name(topic).lower() for topic in topics}
+        self.keywords = {one.name: _members(one) for one in corpus.concepts if one.name in plain and one.members}
+        names = {_concept_name(one.name)[1:].lower() for one in corpus.concepts if one.name not in self.keywords}
         self.topics = {topic: _unique(_name(topic).lower() or "questions", names) for topic in topics}
         self.responses: dict[str, list[Response]] = {}
         for response in corpus.responses:
@@ -128,7 +132,7 @@ class _Topics:
             else:
                 responders[question.topic].append(question)
         for topic, questions in responders.items():
-            yield f"topic: ~{self.topics[topic]} keep repeat ()"
+            yield f"topic: ~{self.topics[topic]} keep repeat {self.keywords.get(self.topics[topic], '()')}"
             for question in questions:
                 below = [f"    {line}" for one in rejoinders.get(question.text, ()) for line in self.rule(one, "a")]
                 yield "\n".join([*self.rule(question, "u"), *below])

@@ -16,6 +16,8 @@ from ranking.responses.tagger import indicator_matrix
 _L2_WORDS = 10.0
 _L2_STATE = 2.0
 _L2_FITS = 1.0
+# A class's first few picks are deliberate corrections, so each must be able to outweigh a condition's head start.
+_FEW_PICKS = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +80,8 @@ def train_weights(
         parts = _parts(options)
         evidence = indicator_matrix([features.evidence(example.situation) for example in members], rows)
         blocks.append(kron(evidence, parts, format="csr"))
-        l2.append(np.repeat([_L2_WORDS if name.startswith("word:") else _L2_STATE for name in rows], parts.shape[1]))
+        strengths = [_L2_WORDS if name.startswith("word:") else _L2_STATE for name in rows]
+        l2.append(np.repeat(strengths, parts.shape[1]) * len(members) / (len(members) + _FEW_PICKS))
         layout.append((response_class, rows, parts))
         place = {response.name: at for at, option in enumerate(options) for response in option.responses}
         for example in members:
