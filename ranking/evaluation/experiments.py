@@ -19,6 +19,7 @@ from ranking.paper.resources import synsets
 from ranking.questions import Progress
 from ranking.questions.examples import Examples
 from ranking.questions.lexicon import Rules
+from ranking.threads import one_blas_thread
 
 BASELINE, DENSE, BEST = "LexOverlap", "LexOverlap+concept+weighting", "Full-no-meteor"
 ABLATIONS = {
@@ -36,6 +37,7 @@ ABLATIONS = {
 CLASSIFIER, SVM, NO_VARIANTS = "Maximum-entropy classifier", "Ranking SVM", "Without variants"
 
 
+@one_blas_thread()
 def paper_experiments(
     corpus: Corpus, *, encoder: Encoder | None = None, folds: int = FOLDS, progress: Progress | None = None
 ) -> str:

@@ -29,6 +29,7 @@ from ranking.questions.scorer import Scorer
 from ranking.questions.thresholds import Thresholds
 from ranking.spelling import Speller
 from ranking.text import tidy, two_part_readings
+from ranking.threads import one_blas_thread
 
 REMEMBERED_TURNS = 200
 
@@ -61,6 +62,7 @@ class QuestionRanker:
     def encoder_name(self) -> str | None:
         return self.reader.store.encoder_name
 
+    @one_blas_thread()
     def interpret(self, texts: Sequence[str], histories: Sequence[Sequence[Exchange]] | None = None) -> list[Exchange]:
         """What each text asks, given the earlier exchanges of its own dialogue."""
         histories = [()] * len(texts) if histories is None else histories
@@ -74,6 +76,7 @@ class QuestionRanker:
         steps = [[self._step(each) for each in history[-REMEMBERED_TURNS:]] for history in histories]
         return self._decide(prepared, range(len(texts)), texts, steps)
 
+    @one_blas_thread()
     def interpret_dialogues(
         self, dialogues: Sequence[Sequence[str]], matched: Sequence[Sequence[Sequence[str] | None]] | None = None
     ) -> list[list[Exchange]]:
@@ -101,6 +104,7 @@ class QuestionRanker:
         """A unit vector for each text. Without an encoder they reflect spelling, not meaning."""
         return self.reader.vectors(texts)
 
+    @one_blas_thread()
     def explain(self, text: str, history: Sequence[Exchange] = ()) -> tuple[str, Reasons]:
         """The best guess's wording that is nearest to the text, and what put that guess ahead of the runner-up."""
         shortlists = self._prepare([text], [[each.text for each in history[-len(CONTEXT_FADING) :]]]).shortlists.take(

@@ -20,6 +20,7 @@ from ranking.questions.ranker import QuestionRanker
 from ranking.questions.reading import Reader
 from ranking.questions.scorer import Scorer
 from ranking.questions.trials import cross_fit, try_folds
+from ranking.threads import one_blas_thread
 
 Progress = Callable[[str, float], None]
 
@@ -38,7 +39,16 @@ def train_questions(
     With no `encoder` it uses words alone. `previous` saves encoding and matching the same texts again, and never
     changes the result. `progress` gets the stage and the fraction of the whole that is done, and may raise to cancel.
     """
+    # Only training needs scipy's own BLAS, which is slow to load. It must be there before it can be limited.
+    import scipy.linalg  # noqa: F401
 
+    with one_blas_thread():
+        return _train(corpus, encoder, previous, progress)
+
+
+def _train(
+    corpus: Corpus, encoder: Encoder | None, previous: QuestionRanker | None, progress: Progress | None
+) -> QuestionTraining:
     def stage(name: str, start: float, end: float) -> Callable[[float], None]:
         return lambda done: progress(name, start + float(done) * (end - start)) if progress else None
 
