@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from ranking.concepts import ConceptIndex
 from ranking.features import Feature
 from ranking.loglinear import Floats
-from ranking.matrices import inverse_frequency, scaled_rows
+from ranking.matrices import inverse_frequency, scaled_rows, unit_rows
 
 FEATURES = (Feature("concepts", "concepts in common", 2.0),)
 
@@ -29,7 +29,7 @@ class ConceptProfiles:
 
     def features(self, concepts: csr_array) -> list[Floats]:
         """The IDF-weighted cosine between each text's concepts and each question's."""
-        return [(self.profiles @ scaled_rows(concepts, self.weights, power=2).toarray().T).T]
+        return [(self.profiles @ unit_rows(concepts.toarray() * self.weights).T).T]
 
 
 def choose_stand_ins(index: ConceptIndex, wordings: Iterable[tuple[str, tuple[int, ...]]]) -> dict[str, str]:

@@ -31,8 +31,11 @@ def count_terms(parts: Sequence[Iterable[tuple[Sequence[str], Iterable[str], flo
             rows.append(row)
             weights.append(weight)
     sizes = [len(chunk) for chunk in chunks]
-    cells = np.repeat(np.array(rows, dtype=np.int32), sizes), np.concatenate(chunks)
-    return csr_array((np.repeat(np.array(weights, dtype=np.float32), sizes), cells), shape=(len(parts), 2 * HALF))
+    starts = np.cumsum([0, *np.bincount(rows, sizes, len(parts))[: len(parts)]], dtype=np.int32)
+    cells = np.repeat(np.array(weights, dtype=np.float32), sizes), np.concatenate(chunks), starts
+    counts = csr_array(cells, shape=(len(parts), 2 * HALF))
+    counts.sum_duplicates()
+    return counts
 
 
 def term_weights(counts: csr_array) -> Floats:

@@ -1,19 +1,23 @@
 """The paper's IDF-weighted precision and recall, in which a word of like meaning counts as part of a match."""
 
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
+from ranking.encoder import Vectors
 from ranking.features import Feature
 from ranking.loglinear import Floats
-from ranking.matrices import inverse_frequency, row_numbers, scaled_rows, with_values
+from ranking.matrices import indicator, inverse_frequency, row_numbers, scaled_rows, with_values
 
 FEATURES = (
     Feature("word_precision", "words in common", 1.0),
     Feature("word_recall", "words in common", 1.0),
     Feature("name_recall", "words in common", 1.0),
 )
+UNRELATED = 0.45
+"""Two words whose vectors have this cosine, or less, have nothing in common."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +38,40 @@ class Words:
 
 
 @dataclass(frozen=True, eq=False)
+class Vocabulary:
+    """The words of the training texts."""
+
+    places: Mapping[str, int]
+    vectors: Vectors
+    likeness: csr_array
+
+    @classmethod
+    def of(cls, words: Sequence[str], vectors: Vectors) -> "Vocabulary":
+        return cls({word: place for place, word in enumerate(words)}, vectors, _likeness(vectors, vectors))
+
+    def read(
+        self,
+        texts: Sequence[tuple[Sequence[str], Sequence[str]]],
+        aside: float,
+        encode: Callable[[Sequence[str]], Vectors],
+    ) -> Words:
+        """Each text is given as all its words and those of its last question. The others count only `aside`."""
+        distinct = [sorted(set(words)) for words, _ in texts]
+        batch = {word for words in distinct for word in words}
+        known, unknown = sorted(batch & self.places.keys()), sorted(word for word in batch if word not in self.places)
+        column = {word: place for place, word in enumerate(known + unknown)}
+        counts = indicator([[column[word] for word in words] for words in distinct], len(batch))
+        counts.data[:] = [
+            1 if word in last else aside for own, (_, last) in zip(distinct, texts, strict=True) for word in own
+        ]
+        places = np.array([self.places.get(word, -1) for word in column], dtype=int)
+        likeness = self.likeness[places[: len(known)]]
+        if unknown:
+            likeness = vstack([likeness, _likeness(encode(unknown), self.vectors)], format="csr")
+        return Words(counts, likeness, places)
+
+
+@dataclass(frozen=True, eq=False)
 class WordProfiles:
     weights: Floats
     """The IDF of each word over questions, and last that of an unknown word."""
@@ -45,8 +83,6 @@ class WordProfiles:
     @classmethod
     def fit(cls, words: csr_array, members: csr_array) -> "WordProfiles":
         """`words` is (texts, words), with the questions' names first. `members` is (questions, texts)."""
-        from scipy.sparse import vstack
-
         present = with_values(words, np.ones(words.nnz))
         counts = members @ present
         weights = inverse_frequency(counts)
@@ -58,6 +94,13 @@ class WordProfiles:
     def features(self, words: Words) -> list[Floats]:
         """Each of shape (texts, questions)."""
         used_by = np.minimum((words.likeness @ self.users).toarray(), 1)
-        precision = scaled_rows(words.counts, self.weights[words.places], power=1) @ used_by
-        said = np.minimum((words.counts @ words.likeness).toarray(), 1)
+        weights = self.weights[words.places]
+        precision = words.counts @ (weights[:, None] * used_by) / np.maximum(words.counts @ weights, 1e-9)[:, None]
+        said = np.minimum(words.counts @ words.likeness.toarray(), 1)
         return [precision, *np.split((self.typical @ said.T).T, 2, axis=1)]
+
+
+def _likeness(vectors: Vectors, known: Vectors) -> csr_array:
+    parts = (part @ known.T for part in np.split(vectors, range(1024, len(vectors), 1024)))
+    blocks = [csr_array(np.maximum((cosines - UNRELATED) / (1 - UNRELATED), 0)) for cosines in parts]
+    return blocks[0] if len(blocks) == 1 else vstack(blocks, format="csr")

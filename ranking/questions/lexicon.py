@@ -1,8 +1,8 @@
 """What a character knows about words before it learns anything: spellings, replacements, concepts and patterns."""
 
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Container, Mapping
+from dataclasses import dataclass
 from functools import cached_property
 
 from ranking.chatscript.patternset import PatternSet
@@ -51,12 +51,9 @@ class Lexicon:
     rules: Rules
     speller: Speller
     stand_ins: Mapping[str, str]
-    words: Mapping[str, int]
-    """The words of the training texts, each with its place."""
 
     @classmethod
     def fit(cls, corpus: Corpus, examples: Examples) -> "Lexicon":
-        """All but `words`, which come from the corrected texts."""
         rules = Rules.of(corpus)
         written = [row.turn.text for row in examples.rows if row.dialogue is None]
         written += [member for concept in corpus.concepts for member in concept.members if member[:1] != "~"]
@@ -66,16 +63,15 @@ class Lexicon:
         english = english_counts() if typed else {}
         counts.update({word: n for word, n in typed.items() if n >= TIMES_TO_BE_A_WORD or word in english})
         wordings = ((tidy(row.turn.text), row.questions) for row in examples.rows if row.questions)
-        return cls(rules, Speller(counts), choose_stand_ins(rules.named, wordings), {})
-
-    def with_words(self, words: list[str]) -> "Lexicon":
-        return replace(self, words={word: place for place, word in enumerate(words)})
+        return cls(rules, Speller(counts), choose_stand_ins(rules.named, wordings))
 
     def spell(self, text: str) -> str:
         return self.speller.correct(tidy(text))
 
     def rewrite(self, spelled: str) -> str:
-        text = trim(tidy(self.rules.named.replace(spelled)))
-        if self.stand_ins and self.words and not all(word in self.words for word in words_of(text)):
-            return read_new_members(text, self.rules.named, self.stand_ins, self.words)
-        return text
+        return trim(tidy(self.rules.named.replace(spelled)))
+
+    def read_new_members(self, text: str, known: Container[str]) -> str:
+        if not self.stand_ins or all(word in known for word in words_of(text)):
+            return text
+        return read_new_members(text, self.rules.named, self.stand_ins, known)

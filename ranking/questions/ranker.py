@@ -16,7 +16,7 @@ from ranking.features.concepts import ConceptProfiles
 from ranking.features.dialogue import Script, Step, Transitions
 from ranking.features.meaning import Centroids
 from ranking.features.patterns import PatternRecords
-from ranking.features.words import WordProfiles
+from ranking.features.words import Vocabulary, WordProfiles
 from ranking.loglinear import Floats, Integers
 from ranking.packing import pack, unpack
 from ranking.questions.decisions import GUESSES, answer_with, decide, settle_offer
@@ -24,8 +24,9 @@ from ranking.questions.experts import Experts, Shortlists
 from ranking.questions.held_out import Reasons
 from ranking.questions.kernel import CHUNK, Points, Ridge
 from ranking.questions.lexicon import Lexicon, Rules
-from ranking.questions.reading import CONTEXT_FADING, Matched, Reader, VectorStore, named_places
+from ranking.questions.reading import CONTEXT_FADING, Matched, Reader, named_places
 from ranking.questions.scorer import Scorer
+from ranking.questions.store import VectorStore
 from ranking.questions.thresholds import Thresholds
 from ranking.spelling import Speller
 from ranking.text import tidy, two_part_readings
@@ -124,7 +125,7 @@ class QuestionRanker:
     @classmethod
     def from_arrays(cls, meta: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> "QuestionRanker":
         """The inverse of `to_arrays`. The encoder is loaded by name, when a text first needs it."""
-        reading = Reader, Lexicon, Rules, Concept, Speller, VectorStore
+        reading = Reader, Lexicon, Rules, Concept, Speller, VectorStore, Vocabulary
         experts = Experts, Centroids, WordProfiles, ConceptProfiles, PatternRecords, Script, Transitions
         return unpack(meta, arrays, (cls, *reading, *experts, Ridge, Points, Scorer, Thresholds))
 
@@ -139,9 +140,7 @@ class QuestionRanker:
         for start in range(0, len(everything), CHUNK):
             chunk = slice(start, start + CHUNK)
             readings = self.reader.read(everything[chunk], outside[chunk])
-            before = [earlier[row] for row in owners[chunk]]
-            place = {text: row for row, text in enumerate(dict.fromkeys(text for own in before for text in own))}
-            context = self.reader.context(self.vectors(list(place)), [[place[text] for text in own] for own in before])
+            context = self.reader.context_after([earlier[row] for row in owners[chunk]])
             kernel = self.ridge.scores(Points.of(readings.vectors, readings.terms, context, self.context_axes))
             parts.append(self.experts.shortlist(readings, context, kernel))
         bounds = accumulate(map(len, halves), initial=len(texts))

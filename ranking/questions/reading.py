@@ -2,26 +2,24 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import chain
+from functools import cached_property, lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array
 
-from ranking.encoder import Encoder, Vectors, load_encoder
-from ranking.features.terms import count_terms, letter_vectors, term_weights, weigh_terms
-from ranking.features.words import Words
+from ranking.encoder import Encoder, Vectors
+from ranking.features.terms import count_terms, term_weights, weigh_terms
+from ranking.features.words import Vocabulary, Words
 from ranking.loglinear import Floats, Integers
 from ranking.matrices import indicator, unit_rows
 from ranking.questions.examples import Examples
 from ranking.questions.lexicon import Lexicon
+from ranking.questions.store import VectorStore
 from ranking.text import asked_part, words_of
 
 Matched = Sequence[int] | None
 """The questions that an outside matcher chose for a text, or None to use the character's own patterns."""
 
-UNRELATED_WORDS = 0.45
 CONTEXT_FADING = (0.25, 0.5, 1.0)
 
 
@@ -56,47 +54,10 @@ class Readings:
 
 
 @dataclass(frozen=True, eq=False)
-class VectorStore:
-    """The vector of every string that training read, so that nothing is encoded twice."""
-
-    encoder_name: str | None
-    strings: tuple[str, ...]
-    vectors: NDArray[np.float16]
-
-    @classmethod
-    def fill(
-        cls,
-        strings: Sequence[str],
-        encoder: Encoder | None,
-        previous: "VectorStore | None",
-        progress: Callable[[float], None],
-    ) -> "VectorStore":
-        name, distinct = encoder.name if encoder else None, tuple(dict.fromkeys(strings))
-        encode = (lambda texts: encoder.encode(texts, progress)) if encoder else letter_vectors
-        if previous is None or previous.encoder_name != name:
-            return cls(name, distinct, encode(distinct).astype(np.float16))
-        return cls(name, distinct, previous.look_up(distinct, encode).astype(np.float16))
-
-    def look_up(self, strings: Sequence[str], encode: Callable[[Sequence[str]], Vectors] | None = None) -> Vectors:
-        places = np.array([self._places.get(string, -1) for string in strings], dtype=int)
-        vectors = self.vectors[places]
-        if new := [string for string, place in zip(strings, places, strict=True) if place < 0]:
-            # Stored and new vectors are rounded alike, so it makes no difference which a string is.
-            vectors[places < 0] = (encode or self._encode)(new)
-        return vectors.astype(np.float32)
-
-    def _encode(self, strings: Sequence[str]) -> Vectors:
-        return load_encoder(self.encoder_name).encode(strings) if self.encoder_name else letter_vectors(strings)
-
-    @cached_property
-    def _places(self) -> dict[str, int]:
-        return {string: place for place, string in enumerate(self.strings)}
-
-
-@dataclass(frozen=True, eq=False)
 class Reader:
     lexicon: Lexicon
     store: VectorStore
+    vocabulary: Vocabulary
     emphasis: float
     """How much a text's last question counts again, beside the whole text: from 0 to 1."""
     centre: Vectors
@@ -125,7 +86,7 @@ class Reader:
         emphasis = _emphasis(whole, store.look_up(asked), examples)
         centre = whole[labelled].sum(axis=0) / (len(labelled) + 10)
         known = previous.matches if previous and previous.lexicon.rules == lexicon.rules else {}
-        reader = cls(lexicon.with_words(words), store, emphasis, centre, np.zeros(0), known)
+        reader = cls(lexicon, store, Vocabulary.of(words, store.look_up(words)), emphasis, centre, np.zeros(0), known)
         matches = {}
         for text in dict.fromkeys(spelled) if len(lexicon.rules.matcher) else ():
             matches[text] = reader._match(text)
@@ -139,11 +100,11 @@ class Reader:
 
     def read(self, texts: Sequence[str], matched: Sequence[Matched] | None = None) -> Readings:
         spelled = [self.lexicon.spell(text) for text in texts]
-        readings = self._read(spelled, [self.lexicon.rewrite(text) for text in spelled], matched or [None] * len(texts))
+        readings = self._read(spelled, [self._rewrite(text) for text in spelled], matched or [None] * len(texts))
         return replace(readings, terms=weigh_terms(readings.terms, self.term_weights))
 
     def vectors(self, texts: Sequence[str]) -> Vectors:
-        rewritten = [self.lexicon.rewrite(self.lexicon.spell(text)) for text in texts]
+        rewritten = [self._rewrite(self.lexicon.spell(text)) for text in texts]
         return self._vectors(rewritten, [asked_part(text) for text in rewritten])
 
     def context(self, vectors: Vectors, earlier: Sequence[Sequence[int]]) -> Vectors:
@@ -153,6 +114,15 @@ class Reader:
             turns = [turn for turn, rows in enumerate(earlier) if len(rows) >= back]
             context[turns] += fading * unit_rows(vectors[[earlier[turn][-back] for turn in turns]] - self.centre)
         return unit_rows(context)
+
+    def context_after(self, earlier: Sequence[Sequence[str]]) -> Vectors:
+        """The `context` of turns whose earlier texts are given."""
+        place = {text: row for row, text in enumerate(dict.fromkeys(text for own in earlier for text in own))}
+        vectors = np.array([self._earlier_vector(text) for text in place], np.float32).reshape(-1, len(self.centre))
+        return self.context(vectors, [[place[text] for text in own] for own in earlier])
+
+    def _rewrite(self, spelled: str) -> str:
+        return self.lexicon.read_new_members(self.lexicon.rewrite(spelled), self.vocabulary.places)
 
     def _vectors(self, texts: Sequence[str], asked: Sequence[str]) -> Vectors:
         whole = self.store.look_up(texts)
@@ -170,32 +140,17 @@ class Reader:
             [(text, 1 + self.emphasis)] if last == text else [(text, 1.0), (last, self.emphasis)]
             for text, last in zip(texts, asked, strict=True)
         ]
+        sentences = [(words[text], words[last]) for text, last in zip(texts, asked, strict=True)]
         columns = [[rules.concept_columns[name] for name in concepts[text]] for text in texts]
         return Readings(
             texts,
             [" ".join(words[text]) or text for text in texts],
             self._vectors(texts, asked),
             count_terms([[(words[text], concepts[text], weight) for text, weight in own] for own in parts]),
-            self._words([words[text] for text in texts], [words[text] for text in asked]),
+            self.vocabulary.read(sentences, 1 / (1 + self.emphasis), self.store.look_up),
             indicator(columns, len(rules.concept_columns)),
             self._matches(spelled, matched, [len(words[text]) for text in texts]),
         )
-
-    def _words(self, whole: Sequence[Sequence[str]], asked: Sequence[Sequence[str]]) -> Words:
-        batch = sorted(set(chain(*whole)))
-        column = {word: place for place, word in enumerate(batch)}
-        distinct = [sorted(set(words)) for words in whole]
-        counts = indicator([[column[word] for word in words] for words in distinct], len(batch))
-        aside = 1 / (1 + self.emphasis)
-        counts.data[:] = [
-            1 if word in last else aside for own, last in zip(distinct, asked, strict=True) for word in own
-        ]
-        vectors, blocks = self.store.look_up(batch), []
-        for start in range(0, max(len(batch), 1), 1024):
-            cosines = vectors[start : start + 1024] @ self._word_vectors.T
-            blocks.append(csr_array(np.maximum((cosines - UNRELATED_WORDS) / (1 - UNRELATED_WORDS), 0)))
-        places = np.array([self.lexicon.words.get(word, -1) for word in batch], dtype=int)
-        return Words(counts, blocks[0] if len(blocks) == 1 else vstack(blocks, format="csr"), places)
 
     def _matches(self, spelled: Sequence[str], matched: Sequence[Matched], lengths: Sequence[int]) -> csr_array:
         found = [
@@ -214,8 +169,9 @@ class Reader:
         return tuple((match.pattern, match.words) for match in self.lexicon.rules.matcher.match(spelled))
 
     @cached_property
-    def _word_vectors(self) -> Vectors:
-        return self.store.look_up(list(self.lexicon.words))
+    def _earlier_vector(self) -> Callable[[str], Vectors]:
+        # Each turn of a chat is the context of the next three.
+        return lru_cache(maxsize=2000)(lambda text: self.vectors([text])[0])
 
 
 def named_places(names: Sequence[str] | None, place: Mapping[str, int]) -> Matched:

@@ -1,0 +1,47 @@
+"""The vectors that a model keeps, so that a retrain encodes only what is new."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ranking.encoder import Encoder, Vectors, load_encoder
+from ranking.features.terms import letter_vectors
+
+
+@dataclass(frozen=True, eq=False)
+class VectorStore:
+    encoder_name: str | None
+    strings: tuple[str, ...]
+    vectors: NDArray[np.float16]
+
+    @classmethod
+    def fill(
+        cls,
+        strings: Sequence[str],
+        encoder: Encoder | None,
+        previous: "VectorStore | None",
+        progress: Callable[[float], None],
+    ) -> "VectorStore":
+        name, distinct = encoder.name if encoder else None, tuple(dict.fromkeys(strings))
+        encode = (lambda texts: encoder.encode(texts, progress)) if encoder else letter_vectors
+        if previous is None or previous.encoder_name != name:
+            return cls(name, distinct, encode(distinct).astype(np.float16))
+        return cls(name, distinct, previous.look_up(distinct, encode).astype(np.float16))
+
+    def look_up(self, strings: Sequence[str], encode: Callable[[Sequence[str]], Vectors] | None = None) -> Vectors:
+        places = np.array([self._places.get(string, -1) for string in strings], dtype=int)
+        vectors = self.vectors[places]
+        if new := [string for string, place in zip(strings, places, strict=True) if place < 0]:
+            # Stored and new vectors are rounded alike, so it makes no difference which a string is.
+            vectors[places < 0] = (encode or self._encode)(new)
+        return vectors.astype(np.float32)
+
+    def _encode(self, strings: Sequence[str]) -> Vectors:
+        return load_encoder(self.encoder_name).encode(strings) if self.encoder_name else letter_vectors(strings)
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {string: place for place, string in enumerate(self.strings)}
