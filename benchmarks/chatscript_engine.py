@@ -129,9 +129,7 @@ def main() -> None:
     patterns = PatternSet(sources, ConceptIndex(corpus.concepts, corpus.replacements), corpus.facts)
     ours = matching_pairs(patterns, texts)
     print(f"{len(texts)} samples and {len(patterns)} patterns")
-    print(
-        f"Both match {len(ours & theirs)} pairs, only the engine {len(theirs - ours)}, only Bedside {len(ours - theirs)}"
-    )
+    print(f"Both match {len(ours & theirs)}, only the engine {len(theirs - ours)}, only Bedside {len(ours - theirs)}")
     print(f"Agreement: {len(ours & theirs) / len(ours | theirs):.1%}")
     explained = (ours ^ theirs) - (matching_pairs(patterns, rewritten) ^ theirs)
     print(f"{len(explained)} disagreements vanish if Bedside is given the text as the engine rewrote it")

@@ -4,9 +4,13 @@ import heapq
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import islice, takewhile
 
 from ranking.corpus import Concept
 from ranking.wordforms import PhraseFinder, Replacer, phrase_key, split_words, word_forms
+
+_LONGEST_PATH = 100
+"""A longer cycle is named by its end."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,8 +46,8 @@ def _walk(concepts: Iterable[Concept]) -> tuple[list[str], list[tuple[str, ...]]
             if child is None:
                 done[path.popitem()[0]] = None
             elif child in path:
-                names = list(path)
-                cycles.append((*names[names.index(child) :], child))
+                last = list(takewhile(child.__ne__, islice(reversed(path), _LONGEST_PATH)))[::-1]
+                cycles.append((child, *(["…"] if len(last) == _LONGEST_PATH else []), *last, child))
             elif child in children and child not in done:
                 path[child] = iter(children[child])
     return list(done), cycles

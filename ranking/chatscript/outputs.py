@@ -10,6 +10,7 @@ from ranking.chatscript.tokens import Token, closing_places, spaced, unquote
 
 MAX_TEXTS = 50
 MAX_OUTPUT_DEPTH = 30
+MAX_TEXT_LENGTH = 20_000
 
 _PRINTS = frozenset({"print", "preprint", "insertprint", "postprintbefore", "postprintafter"})
 _ALWAYS_SO = frozenset({"keep", "repeat"})
@@ -63,10 +64,15 @@ class _Reader:
             self.report(at, "syntax", f"This output nests more than {MAX_OUTPUT_DEPTH} deep. The rest is left out.")
             return [""]
         texts: list[list[str]] = [[]]
+        length = 0
         while at < end:
             gap = " " if at and self.tokens[at].start > self.tokens[at - 1].end else ""
             options, after = self.piece(at, depth)
-            if len(options) == 1 or len(texts) == MAX_TEXTS:
+            length += max(map(len, options)) + len(gap) * any(options)
+            if length > MAX_TEXT_LENGTH:
+                self.report(at, "answer", f"This answer passes {MAX_TEXT_LENGTH:,} characters. The rest is left out.")
+                break
+            if len(options) == 1:
                 for text in texts:
                     text.append(gap + options[0])
             else:

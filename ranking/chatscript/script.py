@@ -82,6 +82,9 @@ def bot_names(words: Sequence[str]) -> frozenset[str]:
 def parse_script(source: Source) -> Script:
     tokens = tokenise(source.text)
     script = Script(notes=[token for token in tokens if token.kind == "note"])
+    for block in re.finditer(r"(?im)^##<<(?!english\b)(\w+)", source.text):
+        cause = f"This block is built only for {quoted(block[1])}, and is left out."
+        script.notices.append(source.notice(block.start(), "script", cause))
     before, *parts = _split(source, tokens, _KEYWORD)
     _report_stray(source, before, script.notices)
     bots: frozenset[str] = frozenset()

@@ -10,7 +10,7 @@ CLOSERS = {"(": ")", "[": "]", "{": "}", "<<": ">>"}
 
 _TOKEN = re.compile(
     r"""
-      \#\#<<(?s:.*?)(?:\#\#>>[^\n]*|\Z)
+      \#\#<<(?!(?i:english)\b)(?s:.*?)(?:\#\#>>[^\n]*|\Z)
     | (?P<sample>\#![^\n]*)
     | (?P<note>\#\ bedside:[^\n]*)
     | \#(?![A-Z]+_[A-Z_]+\b|\w+\))[^\n]*        # A comment, unless it names one of the engine's constants.

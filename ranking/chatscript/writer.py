@@ -14,6 +14,7 @@ from ranking.chatscript.wordings import label_sentence
 from ranking.corpus import Concept, Corpus, Question, Response
 from ranking.wordforms import phrase_key
 
+_MEMBERS_A_LINE = 10
 _PLAIN_PHRASE = re.compile(r"[^\W_][\w'. -]*")
 _VARIABLE = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
 _OUTPUT_PIECE = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|[\\\[\](){}\"#$%^~@_=]|(?<!\S)(\w+|\?):(?!\S)")
@@ -59,7 +60,9 @@ def _phrase(text: str) -> str:
 
 def _members(concept: Concept) -> str:
     exclusions = (f"!{phrase}" for phrase in map(_phrase, concept.exclusions) if phrase)
-    return f"({' '.join([*filter(None, map(_phrase, concept.members)), *exclusions])})"
+    members = [*filter(None, map(_phrase, concept.members)), *exclusions]
+    lines = (" ".join(members[at : at + _MEMBERS_A_LINE]) for at in range(0, len(members), _MEMBERS_A_LINE))
+    return "(" + "\n    ".join(lines) + ")"
 
 
 def _replacements(replacements: Mapping[str, str]) -> Iterator[str]:

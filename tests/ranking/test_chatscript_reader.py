@@ -25,15 +25,39 @@ u: HOW_MUCH_DO_YOU_DRINK (how much * drink) ^lookup("Hardly any.")
 #! When did the 1 start $complaint=1
 u: WHEN_DID_THE_1_START (when * [it $complaint?] * start) [Monday.] [Ask $spouse.]
 """.replace("\n", "\r\n")
+BUILD_LIST = """bot: 0
+../DATA/Ward/Common/ # for all
+bot: 1 ann
+../DATA/Ward/Ann//
+bot: 2 bo
+../DATA/Ward/Bo/"""
+BOTS = """table: defaultbot (^name)
+^createfact(^name defaultbot defaultbot)
+DATA:
+bo
+outputmacro: ann()
+$spouse = Tom
+$complaint = ~sore_knee
+$cs_botid = 1
+outputmacro: bo()
+$spouse = Li
+$complaint = null
+$cs_botid = 2"""
+ANN = r"""table: ^answers(ann)
+DO_YOU_DRINK "\[ NodYes \] A glass # or two."
+GONE "Unused."
+table: ^part("Social history")
+"Alcohol use"
+    DO_YOU_DRINK
+    HOW_MUCH_DO_YOU_DRINK
+Onset
+    WHEN_DID_THE_1_START"""
 UPLOAD = {
-    "filesward.txt": "bot: 0\n../DATA/Ward/Common/ # for all\nbot: 1 ann\n../DATA/Ward/Ann//\nbot: 2 bo\n../DATA/Ward/Bo/\n",
+    "filesward.txt": BUILD_LIST,
     "DATA/Ward/Common/habits.top": HABITS,
     "DATA/Ward/Common/habitsorg.txt": "topic: ~stale ()\nu: STALE (x) Old.",
-    "DATA/Ward/Common/bots.top": """table: defaultbot (^name)\n^createfact(^name defaultbot defaultbot)\nDATA:\nbo
-outputmacro: ann()\n$spouse = Tom\n$complaint = ~sore_knee\n$cs_botid = 1
-outputmacro: bo()\n$spouse = Li\n$complaint = null\n$cs_botid = 2""",
-    "DATA/Ward/Ann/deep/ann.top": """table: ^answers(ann)\nDO_YOU_DRINK "\\[ NodYes \\] A glass # or two."\nGONE "Unused."
-table: ^part("Social history")\n"Alcohol use"\n\tDO_YOU_DRINK\n\tHOW_MUCH_DO_YOU_DRINK\nOnset\n\tWHEN_DID_THE_1_START""",
+    "DATA/Ward/Common/bots.top": BOTS,
+    "DATA/Ward/Ann/deep/ann.top": ANN,
     "DATA/Ward/Bo/bo.tbl": 'Table: ^answers(bo)\nHOW_MUCH_DO_YOU_DRINK "Far too much."',
 }
 
@@ -120,7 +144,7 @@ def test_what_is_left_out_is_named_with_its_place(expected):
 
 
 def test_an_unknown_bot_is_refused_with_the_names_of_the_others():
-    with pytest.raises(ChatScriptError, match="“cy”. It holds ann, bo"):
+    with pytest.raises(ChatScriptError, match=r"“cy”\. It holds ann, bo"):
         read_bot(Project(UPLOAD), "cy")
 
 
@@ -188,6 +212,20 @@ def test_an_output_gives_its_literal_texts_and_reports_its_script(output, texts,
     assert (answers(bot), len(bot.notices)) == ({"Ask": texts}, notices)
 
 
+def test_an_answer_that_doubles_itself_is_cut_off():
+    bot = read("topic: ~a ()\nu: ASK (x) $_a = ^print(ha) " + "$_a = ^print($_a $_a) " * 60 + "$_a")
+
+    assert len(bot.corpus.responses[0].text) <= 20_000
+    assert "passes 20,000 characters" in bot.notices[0].cause
+
+
+def test_a_block_for_english_is_read_and_one_for_another_language_is_reported():
+    bot = read("##<<ENGLISH\nconcept: ~a (x)\n##>>\n##<<GERMAN\nconcept: ~b (y)\n##>>\n##<< old\nconcept: ~c (z)\n##>>")
+
+    assert [concept.name for concept in bot.corpus.concepts] == ["a"]
+    assert [notice.line for notice in bot.notices] == [4]
+
+
 def test_refine_and_incontext_are_read_for_what_they_mean():
     bot = read("topic: ~a ()\nu: (eat) ^refine()\n a: FRUIT (fruit) Yes.\nu: WHICH (which ^incontext(FRUIT)) Figs.")
 
@@ -206,10 +244,9 @@ def test_an_upload_with_no_script_or_too_much_is_refused(monkeypatch):
         Project({"a.top": "x" * 11})
 
 
-FRAGMENTS = (
-    "topic: concept: table: outputmacro: replace: bot: DATA: u: a: b: t: ?: ~a ~b A B_1 x ( ) [ ] { } << >> ! \" ' \\ \\[ "
-    '\\] $x $x=1 = ^reuse( ^f( ^print( ^incontext( ^refine() if else #! # ##<< * _0 "A" MORE $cs_botid defaultbot \n \n \n'
-).split(" ")
+SYNTAX = r"""topic: concept: table: outputmacro: replace: bot: DATA: u: a: b: t: ?: ~a ~b A B_1 x ( ) [ ] { } << >> !
+" ' \ \[ \] $x $x=1 = ^reuse( ^f( ^print( ^incontext( ^refine() if else #! # ##<< * _0 "A" MORE $cs_botid defaultbot"""
+FRAGMENTS = [*SYNTAX.split(), *"\n" * 4]
 SCRIPTS = st.one_of(
     st.binary(max_size=200).map(lambda data: data.decode("utf-8", "replace")),
     st.builds(
