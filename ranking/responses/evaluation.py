@@ -12,6 +12,7 @@ from ranking.responses.choice import Chooser
 from ranking.responses.repertoire import Repertoire
 from ranking.responses.situation import Observer, Situation, labelled_exchange
 from ranking.responses.training import LabelledTurn, examples_in, labelled_turns, train_chooser, train_observer
+from ranking.responses.weights import Example
 
 REPORT_FOLDS = 3
 
@@ -90,11 +91,15 @@ def held_out_responses(corpus: Corpus, held_out: Iterable[HeldOut]) -> ResponseR
     if not (parts := list(splits(corpus, None, REPORT_FOLDS))):
         return None
     guesses = {(each.dialogue, each.turn): each.guesses[0].question for each in held_out if each.guesses}
-    repertoire = Repertoire(corpus)
+    # One observer serves every fold: it derives only the columns that a turn lacks, and so never learned.
+    observer = train_observer(Repertoire(corpus), corpus.dialogues)
+    turns = list(labelled_turns(observer, enumerate(corpus.dialogues)))
+    examples = [Example(situation_for(observer, one)[1], one.turn.response) for one in turns]
     outcomes = []
     for split in parts:
-        observer, chooser = _train(repertoire, split.training.dialogues)
-        for one in labelled_turns(observer, split.test.items()):
+        seen = [example for one, example in zip(turns, examples, strict=True) if one.dialogue not in split.test]
+        chooser = train_chooser(observer.repertoire, seen, needs_facts=False)
+        for one in [one for one in turns if one.dialogue in split.test]:
             outcomes.append(_outcome(observer, chooser, one, guesses.get((one.dialogue, one.number), one.question)))
     return _report(outcomes)
 
