@@ -24,6 +24,11 @@ def wait_for(condition, seconds=180):
     return value
 
 
+def is_running(pid):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True).stdout.strip()
+    return state[:1] not in ("", "Z")
+
+
 def free_port():
     with socket.socket() as listener:
         listener.bind(("127.0.0.1", 0))
@@ -75,6 +80,11 @@ class Installation:
     @property
     def first_account_link(self):
         return wait_for(lambda: re.search(r"first account here: (\S+)", self.output))[1]
+
+    def worker_pid(self):
+        """The worker that the server started, or None while there is none."""
+        children = subprocess.run(["pgrep", "-P", str(self.server.pid)], capture_output=True, text=True).stdout
+        return int(children.split()[0]) if children else None
 
     def stop(self, how=signal.SIGINT):
         if self.server:

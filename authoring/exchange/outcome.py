@@ -22,13 +22,17 @@ class Outcome:
         return not +self.added and not +self.changed
 
     @property
+    def additions(self) -> list[str]:
+        return [counted(count, noun) for noun, count in (+self.added).items()]
+
+    @property
+    def changes(self) -> list[str]:
+        return [counted(count, noun) for noun, count in (+self.changed).items()]
+
+    @property
     def summary(self) -> str:
-        parts = [
-            f"{verb} {', '.join(counted(count, noun) for noun, count in (+counts).items())}"
-            for verb, counts in (("added", self.added), ("changed", self.changed))
-            if +counts
-        ]
-        return "; ".join(parts) or "nothing new"
+        parts = (("added", self.additions), ("changed", self.changes))
+        return "; ".join(f"{verb} {', '.join(things)}" for verb, things in parts if things) or "nothing new"
 
     def replace(self, noun: str, name: str, before: object, after: object) -> None:
         self.changed[noun] += 1

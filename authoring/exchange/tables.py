@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import islice
 
 import xlsxwriter
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
+from xlsxwriter.utility import xl_cell_to_rowcol
 
-from authoring.exchange.files import File, open_zip
+from authoring.exchange.files import ZIP_FAULTS, File, open_zip
 from authoring.site.errors import Refusal
 
 Rows = list[list[str]]
@@ -18,6 +19,9 @@ Cells = Iterable[Sequence[str | float]]
 TEXT_SUFFIXES = {".csv", ".tsv", ".txt", ".tab", ""}
 WORKBOOK_SUFFIXES = {".xlsx", ".xlsm", ".xls", ".ods"}
 HEADER_SEARCH = 50
+CELL_LIMIT = 10_000_000
+
+_FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})(\d{1,7})"[^>/]{0,200}>')
 
 # Spreadsheets run a CSV cell that starts like a formula, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
@@ -53,14 +57,38 @@ def _read_text(name: str, text: str, separator: str) -> Rows:
 
 
 def _read_workbook(file: File) -> dict[str, Rows]:
-    if file.data.startswith(b"PK"):
-        open_zip(file)
     try:
+        if file.data.startswith(b"PK"):
+            _check_area(file)
         book = CalamineWorkbook.from_filelike(io.BytesIO(file.data))
-        sheets = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names}
-    except CalamineError:
+        merges = file.suffix != ".ods"
+        sheets = {name: book.get_sheet_by_name(name, load_merged_cells=merges) for name in book.sheet_names}
+        return {f"{file.path}, sheet “{name}”": _rows_of(sheet, merges) for name, sheet in sheets.items()}
+    except (CalamineError, *ZIP_FAULTS):
         raise Refusal(f"{file.path} cannot be read as a workbook. Save it again as .xlsx, with no password.") from None
-    return {f"{file.path}, sheet “{name}”": [list(map(_shown, row)) for row in rows] for name, rows in sheets.items()}
+
+
+def _check_area(file: File) -> None:
+    """Calamine holds a sheet as a full grid, so one stray cell in a far corner would take all the memory."""
+    archive = open_zip(file)
+    for name in archive.namelist():
+        if cells := _FILLED_CELL.findall(archive.read(name)):
+            column = max((letters for letters, _ in cells), key=lambda letters: (len(letters), letters)).decode()
+            row = max(int(digits) for _, digits in cells)
+            if row * (xl_cell_to_rowcol(f"{column}1")[1] + 1) > CELL_LIMIT:
+                raise Refusal(
+                    f"{file.path} has a sheet that reaches to column {column} and row {row:,}, which is more than "
+                    f"{CELL_LIMIT:,} cells. Delete any stray cells far from the table."
+                )
+
+
+def _rows_of(sheet: CalamineSheet, merges: bool) -> Rows:
+    """A cell that is merged downwards counts in each of its rows."""
+    rows = [list(map(_shown, row)) for row in sheet.to_python(skip_empty_area=False)]
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges if merges else ():
+        for row in rows[top + 1 : bottom + 1]:
+            row[column : column + 1] = rows[top][column : column + 1]
+    return rows
 
 
 def _shown(cell: object) -> str:

@@ -23,6 +23,12 @@ def percent(fraction: Any, digits: int = 0) -> str:
 
 
 @register.filter
+def sureness(confidence: float) -> str:
+    """A confidence, which is never shown as certain."""
+    return ">99%" if confidence >= 0.995 else "<1%" if confidence < 0.005 else percent(confidence)
+
+
+@register.filter
 def ago(moment: datetime) -> str:
     rough = str(naturaltime(moment)).split(",")[0].removesuffix(" ago")
     label = "just now" if "second" in rough or rough == "now" else f"{rough} ago"

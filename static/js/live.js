@@ -41,6 +41,7 @@ addEventListener("htmx:beforeSwap", ({ detail }) => {
   kept = {
     fields: unsaved.map((field) => [formKey(field.form), field.name, field.value, field.form.elements[`was_${field.name}`]?.value]),
     open: [...detail.target.querySelectorAll("details[id][open]")].map((details) => details.id),
+    focus: elt.dataset.thenFocus,
   };
 });
 addEventListener("htmx:afterSwap", () => {
@@ -53,6 +54,7 @@ addEventListener("htmx:afterSwap", () => {
     if (fields?.[`was_${name}`]) fields[`was_${name}`].value = was;
   }
   for (const id of kept.open) document.getElementById(id)?.setAttribute("open", "");
+  document.getElementById(kept.focus)?.focus();
   kept = null;
   delete document.getElementById("question-options")?.dataset.loaded;
 });

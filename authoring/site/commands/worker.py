@@ -2,8 +2,10 @@ import logging
 import os
 import sys
 import threading
+import warnings
 from argparse import Namespace
 
+from celery.exceptions import SecurityWarning
 from django.conf import settings
 
 from authoring.site.broker import prepare_broker
@@ -27,6 +29,8 @@ def run(options: Namespace) -> None:
         prepare_broker()
     import authoring.training.retraining  # noqa: F401  Loaded now, so that the first job starts at once.
 
+    # Its warning is about running pickled tasks as root. These tasks take an id, as JSON.
+    warnings.filterwarnings("ignore", category=SecurityWarning)
     flags = ["--pool=solo", "--without-gossip", "--without-mingle", "--without-heartbeat", "--loglevel=ERROR"]
     app.worker_main(["--quiet", "worker", *flags])
 

@@ -23,12 +23,13 @@ export function showCard(next, decided) {
   draw();
 }
 
+const sureness = (confidence) => (confidence >= 0.995 ? ">99%" : confidence < 0.005 ? "<1%" : `${Math.round(confidence * 100)}%`);
 const turns = () => (state.justOne ? card.turns.slice(0, 1) : card.turns);
 const decide = (body, label) => onDecision({ turns: turns(), ...body }, label);
 const guesses = () => {
   const labelled = (card.verdict ?? []).map((id) => ({ id, note: "the label" }));
   const guessed = card.guesses.filter(({ id }) => !card.verdict?.includes(id));
-  return [...labelled, ...guessed.map(({ id, confidence }) => ({ id, note: `${Math.round(confidence * 100)}%` }))].slice(0, 5);
+  return [...labelled, ...guessed.map(({ id, confidence }) => ({ id, note: sureness(confidence) }))].slice(0, 5);
 };
 const accepted = () => card.verdict ?? guesses().slice(0, 1).map(({ id }) => id);
 

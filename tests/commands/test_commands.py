@@ -1,0 +1,94 @@
+import json
+import signal
+import socket
+
+import pytest
+
+from tests.installation import is_running, wait_for
+from tests.workbench.conftest import DIALOGUES, QUESTIONS
+
+
+@pytest.fixture
+def imported(bedside):
+    (bedside.folder / "sheets").mkdir()
+    (bedside.folder / "sheets" / "q.csv").write_text(QUESTIONS)
+    (bedside.folder / "sheets" / "d.csv").write_text(DIALOGUES)
+    bedside.run("import", "--character", "Mr Lee", "sheets")
+    return bedside
+
+
+def test_ask_gives_one_object_a_text_and_an_empty_line_starts_a_dialogue(imported):
+    again = "response,class,text,conditions\nagain,Do you smoke?,As I said: never.,asked again"
+    (imported.folder / "r.csv").write_text(again)
+    imported.run("import", "--character", "mr lee", "r.csv")
+    imported.run("train", "Mr Lee")
+
+    output = imported.run(
+        "ask", "Mr Lee", "--json", stdin="do you smoke\ndo you smoke\n\ndo you smoke\r\nqwxz é\n"
+    ).stdout
+
+    first, second, third, gibberish = map(json.loads, output.splitlines())
+    assert [first["reply"], second["reply"], third["reply"]] == ["Never.", "As I said: never.", "Never."]
+    assert (first["text"], first["question"], first["decision"]) == ("do you smoke", "Do you smoke?", "answer")
+    assert [set(each) for each in first["alternatives"]] == [{"question", "confidence"}] * 4
+    assert (gibberish["text"], gibberish["decision"]) == ("qwxz é", "fallback")
+    assert gibberish["reply"]
+
+
+def test_evaluate_scores_a_test_sheet(imported):
+    (imported.folder / "test.csv").write_text(
+        "text,question\nare you a smoker,do you SMOKE?\nany alcohol,Any allergies?"
+    )
+
+    figures = json.loads(imported.run("evaluate", "Mr Lee", "--json", "--test", "test.csv").stdout)
+
+    assert (figures["turns"], figures["accuracy"], figures["top5"]) == (2, 0.5, 1)
+    assert {"top3", "rare_accuracy", "calibration_error"} < set(figures)
+
+
+def test_train_keeps_a_draft_if_the_published_models_encoder_cannot_be_had(imported, tmp_path):
+    imported.run("train", "Mr Lee")
+
+    refusal = imported.run("train", "Mr Lee", status=1, BEDSIDE_ENCODER=str(tmp_path / "sheets")).stderr
+
+    assert "Model 2 was kept as a draft" in refusal
+    assert "word features alone" in refusal
+
+
+def test_bad_input_gets_a_message_and_changes_nothing(imported):
+    (imported.folder / "bad.csv").write_text("question,variant\n,lost")
+    cases = {
+        "bad.csv, row 2": ["import", "--character", "New", "sheets", "bad.csv"],
+        "no character called “New”": ["train", "New"],
+        "no such file": ["import", "--character", "New", "missing.csv"],
+        "no published model": ["ask", "Mr Lee"],
+        "must end in one of": ["export", "Mr Lee", "out.pdf"],
+        "No such file or directory": ["export", "Mr Lee", "nowhere/out.csv"],
+        "has no turns to score": ["evaluate", "Mr Lee", "--test", "sheets/q.csv"],
+    }
+
+    for message, arguments in cases.items():
+        assert message in imported.run(*arguments, status=1).stderr
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+def test_the_worker_stops_with_the_server(bedside, how):
+    worker = wait_for(bedside.serve().worker_pid)
+
+    bedside.stop(how)
+
+    assert wait_for(lambda: not is_running(worker), 30)
+
+
+def test_a_port_in_use_is_named(bedside):
+    with socket.create_server(("127.0.0.1", bedside.port)):
+        assert "Try another --port" in bedside.run("serve", "--port", bedside.port, status=1).stderr
+
+
+def test_the_public_patient_is_understood_by_dialogue(bedside, shared):
+    bedside.run("import", "--character", "Wilkins", shared / "data" / "patient")
+
+    figures = json.loads(bedside.run("evaluate", "Wilkins", "--json").stdout)
+
+    assert figures["turns"] == 4330
+    assert figures["accuracy"] >= 0.78

@@ -1,0 +1,140 @@
+"""Every URL, as each role. A URL that is missing from these tables fails the first test."""
+
+import pytest
+from django.test import Client
+from django.urls import URLResolver, get_resolver, reverse
+
+from authoring.accounts.models import Role
+from authoring.accounts.tokens import create_token
+from authoring.content.characters import create_character
+from authoring.history.models import Action
+from tests.workbench.conftest import Member
+
+LOWEST_ROLE = {
+    Role.ANNOTATOR: """
+        status question-options undo inbox next-cards decide response-choices confident-turns proposals
+        disagreements dialogues dialogue turn
+    """,
+    Role.AUTHOR: """
+        settings describe-character set-error-rate set-retraining copy-character questions add-question bulk-questions
+        topics change-topic question save-question delete-question merge-question add-variants check-wordings regroup
+        pin-check change-variant unpin-check try-it file-text settle exchange preview-import confirm-import export
+        history retrain cancel-job models publish compare report report-questions report-failures relabel
+        report-confusions keep-apart report-responses report-confidence report-evaluation class sharing export-grades
+        learner-result grade-review correct-turn checklist add-checklist-items change-checklist-item
+    """,
+    Role.OWNER: "people change-member invite withdraw-invitation revoke-token erase-learner delete-character",
+}
+SIGNED_IN = "home create-character restore-character password"
+BY_SECRET_LINK = "first-account join welcome interview say finish"
+BY_TOKEN = "start_a_dialogue send_a_turn finish_and_score import export train job_status"
+PUBLIC = "sign-in sign-out api:api-root api:openapi-json api:openapi-view"
+
+
+def routes(resolver=None, prefix="", parameters=()):
+    """Each URL's name, with the names of its parameters."""
+    for entry in (resolver or get_resolver()).url_patterns:
+        names = (*parameters, *entry.pattern.converters)
+        if isinstance(entry, URLResolver):
+            yield from routes(entry, f"{entry.namespace}:" if entry.namespace else prefix, names)
+        else:
+            yield f"{prefix}{entry.name}", names
+
+
+def address(name, character_id, other=1):
+    parameters = dict(routes())[name]
+    return reverse(name, kwargs={each: character_id if each == "character_id" else other for each in parameters})
+
+
+def statuses(client, url, **options):
+    return {client.get(url, **options).status_code, client.post(url, **options).status_code} - {405}
+
+
+def test_every_url_is_in_the_tables():
+    known = " ".join([*LOWEST_ROLE.values(), SIGNED_IN, BY_SECRET_LINK, PUBLIC]).split()
+
+    assert {name for name, _ in routes()} == {*known, *(f"api:{name}" for name in BY_TOKEN.split())}
+
+
+def test_a_stranger_gets_404_and_a_visitor_must_sign_in(patient):
+    stranger, actions = Member("eve", patient), Action.objects.count()
+
+    for name in " ".join(LOWEST_ROLE.values()).split():
+        assert statuses(stranger.client, address(name, patient.pk)) == {404}, name
+    for name in " ".join([*LOWEST_ROLE.values(), SIGNED_IN]).split():
+        assert Client().get(address(name, patient.pk))["Location"].startswith("/sign-in/"), name
+    assert Action.objects.count() == actions
+
+
+@pytest.mark.parametrize("role", Role)
+def test_a_member_gets_exactly_the_pages_of_their_role(published, role):
+    member = Member("kim", published, role)
+
+    for lowest, names in LOWEST_ROLE.items():
+        for name in names.split():
+            found = statuses(member.client, address(name, published.pk, other=10**9))
+            assert (found == {403}) if role < lowest else found <= {200, 302, 404, 422}, name
+
+
+def test_another_characters_rows_cannot_be_reached_through_ones_own(published, owner):
+    mine = create_character("Mine", owner=Member("eve", published).user)
+    client = Client()
+    client.force_login(mine.memberships.get().user)
+    question, dialogue = published.questions.first(), published.dialogues.first()
+    owner.post("invite", role=1)
+    owner.post("people", name="avatar", scope="chat")
+    owner.post("pin-check", question.pk, text="where")
+    owner.post("add-checklist-items", question=question.text)
+    theirs = {
+        "question_id": question,
+        "variant_id": question.variants.first(),
+        "topic_id": question.topic,
+        "check_id": question.pinned_checks.first(),
+        "item_id": question.checklist_item,
+        "dialogue_id": dialogue,
+        "turn_id": dialogue.turns.first(),
+        "annotation_id": question.annotations.first(),
+        "action_id": published.actions.first(),
+        "job_id": published.jobs.first(),
+        "failure_id": published.models.get().report.failures.first(),
+        "upload_id": published.uploads.create(author=owner.user, data=b""),
+        "membership_id": published.memberships.first(),
+        "invitation_id": published.invitations.get(),
+        "token_id": published.api_tokens.get(),
+    }
+    actions = Action.objects.count()
+
+    for name, parameters in routes():
+        if parameters[:1] == ("character_id",) and parameters[1:] and parameters[1] != "number":
+            assert statuses(client, address(name, mine.pk, theirs[parameters[1]].pk)) <= {404, 422}, name
+    assert Action.objects.count() == actions
+
+
+def test_a_wrong_secret_link_gets_404(published):
+    for name in BY_SECRET_LINK.split():
+        url = address(name, published.pk, other="guess")
+        assert statuses(Client(), url, data={"text": "hi"}, content_type="application/json") == {404}, name
+
+
+def test_the_api_takes_a_token_and_no_session(published, owner):
+    chat_token = {"Authorization": f"Bearer {create_token(published, 'avatar', 'chat', by=owner.user)}"}
+
+    for name in BY_TOKEN.split():
+        url = address(f"api:{name}", published.pk)
+        assert statuses(owner.client, url) == {401}, name
+        is_refused = statuses(Client(), url, headers=chat_token) == {403}
+        assert is_refused == (name in ("import", "export", "train", "job_status")), name
+
+
+def test_a_post_from_another_site_is_refused(patient, author):
+    client = Client(enforce_csrf_checks=True)
+    client.force_login(author.user)
+
+    assert client.post(author.url("add-question"), {"question": "Any rash?"}).status_code == 403
+
+
+def test_pages_allow_no_script_or_style_from_elsewhere(author):
+    policy = author.get("questions")["Content-Security-Policy"]
+
+    assert "default-src 'self'" in policy
+    assert "unsafe" not in policy

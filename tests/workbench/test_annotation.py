@@ -1,0 +1,163 @@
+import pytest
+
+from authoring.accounts.models import Role
+from authoring.dialogues.models import Annotation, Turn
+from authoring.training.snapshot import take_snapshot
+from tests.workbench.conftest import Member, chat, import_text, run_waiting_jobs
+
+LOG = "dialogue,text\n" + "".join(
+    f"{number},{text}\n"
+    for number in range(10, 13)
+    for text in ("Are you a smoker?", "where is the pain", "do you own a parrot", f"odd thing {'xyz'[number - 10]}")
+)
+
+
+@pytest.fixture
+def colleague(character):
+    return Member("kim", character, Role.ANNOTATOR)
+
+
+@pytest.fixture
+def turn(patient):
+    return Turn.objects.get(text="ever drink wine")
+
+
+@pytest.fixture
+def logged(published, annotator):
+    import_text(published, log_csv=LOG)
+    annotator.send("next-cards")
+    run_waiting_jobs()
+    return published
+
+
+def decide(member, turn, *questions, **more):
+    ids = [member.character.questions.get(text=text).pk for text in questions]
+    return member.send("decide", turns=[turn.pk], questions=ids, **more)
+
+
+def trained_as(turn):
+    corpus = take_snapshot(turn.dialogue.character).corpus
+    return next(each for dialogue in corpus.dialogues for each in dialogue.turns if each.text == turn.text)
+
+
+def cards(member):
+    return member.send("next-cards").json()["cards"]
+
+
+def test_an_annotation_is_saved_with_who_and_trains(turn, annotator):
+    decide(annotator, turn, "Do you drink?", "Do you smoke?")
+
+    assert turn.annotations.get().author == annotator.user
+    assert trained_as(turn).questions == ("Do you drink?", "Do you smoke?")
+
+
+def test_sending_a_decision_twice_saves_it_once(turn, annotator):
+    answers = [decide(annotator, turn, "Do you drink?").json() for _ in range(2)]
+
+    assert turn.annotations.count() == 1
+    assert answers[1]["undo"] is None
+
+
+def test_an_annotator_can_change_their_mind_and_undo_that(turn, annotator):
+    decide(annotator, turn, "Do you drink?")
+    undo = decide(annotator, turn).json()["undo"]
+    assert trained_as(turn).out_of_scope
+
+    annotator.client.post(undo, {}, content_type="application/json")
+    assert trained_as(turn).questions == ("Do you drink?",)
+
+
+def test_two_annotators_never_overwrite_each_other(turn, annotator, colleague, author):
+    decide(annotator, turn, "Do you drink?")
+
+    assert decide(colleague, turn, "Do you smoke?").json()["disputed"]
+    assert trained_as(turn).questions == ()
+    assert "ever drink wine" in author.read("disagreements")
+
+    author.post("settle", turn.annotations.get(author=annotator.user).pk)
+    assert trained_as(turn).questions == ("Do you drink?",)
+    agreement = author.get("disagreements").context["agreement"]
+    assert (agreement.compared, agreement.agreed, agreement.disputes) == (1, 0, [])
+
+
+def test_a_person_overrules_an_imported_label(patient, annotator):
+    turn = Turn.objects.get(text="since when")
+
+    assert not decide(annotator, turn, "Do you smoke?").json()["disputed"]
+    assert trained_as(turn).questions == ("Do you smoke?",)
+
+
+def test_a_turn_can_be_kept_out_of_training(turn, annotator):
+    decide(annotator, turn, "Do you drink?")
+    annotator.send("decide", turns=[turn.pk], kept_out=True)
+
+    assert trained_as(turn).questions == ()
+
+
+def test_a_response_must_belong_to_the_question(patient, turn, annotator):
+    beer, never = (patient.responses.get(text=text) for text in ("A beer on Fridays.", "Never."))
+
+    assert decide(annotator, turn, "Do you drink?", response=never.pk).status_code == 422
+    decide(annotator, turn, "Do you drink?", response=beer.pk)
+    assert trained_as(turn).response == beer.name
+
+
+def test_a_new_question_never_carries_the_learners_name(published, annotator):
+    dialogue, _ = chat(published, "Sam Rivera here, any rash?")
+    (card,) = annotator.get("dialogue", dialogue.pk).context["cards"]
+
+    assert "Sam" not in card["suggestion"]
+    assert annotator.send("decide", turns=card["turns"], new_question=card["text"]).status_code == 422
+    annotator.send("decide", turns=card["turns"], new_question="Any rash?")
+    assert trained_as(dialogue.turns.get()).questions == ("Any rash?",)
+
+
+def test_an_imported_log_gets_guesses_and_equal_turns_are_grouped(logged, annotator):
+    seen = {}
+    while batch := cards(annotator):
+        for card in batch:
+            seen[card["text"]] = card
+            annotator.send("decide", turns=card["turns"], questions=[])
+
+    pain = seen["where is the pain"]
+    assert len(pain["turns"]) == 3
+    assert pain["guesses"][0]["id"] == logged.questions.get(text="Where does it hurt?").pk
+    assert [turn["text"] for turn in pain["before"]] == ["Are you a smoker?"]
+    assert list(seen).index("do you own a parrot") < list(seen).index("where is the pain")
+    assert not Turn.objects.waiting().exists()
+
+
+def test_two_annotators_get_different_turns(logged, annotator, colleague):
+    mine, theirs = ({pk for card in cards(member) for pk in card["turns"]} for member in (annotator, colleague))
+
+    assert mine
+    assert theirs
+    assert not mine & theirs
+
+
+def test_a_skipped_turn_goes_to_the_back(logged, annotator):
+    first = cards(annotator)[0]
+
+    annotator.send("decide", turns=first["turns"], skip=True)
+
+    assert first["text"] not in [card["text"] for card in cards(annotator)]
+
+
+def test_one_undo_takes_back_an_accepted_batch(logged, annotator):
+    offered = annotator.get("confident-turns").context["questions"]
+    ticked = [f"{q.pk}:{' '.join(map(str, turns))}" for q, samples in offered.items() for _, turns in samples]
+
+    annotator.post("confident-turns", ticked=ticked)
+    assert Annotation.objects.filter(author=annotator.user, question__text="Do you smoke?").count() == 3
+
+    annotator.undo()
+    assert not Annotation.objects.filter(author=annotator.user).exists()
+
+
+def test_turns_that_fit_no_question_are_proposed_as_one(logged, annotator):
+    clusters = annotator.get("proposals").context["clusters"]
+    ((_, turns),) = next(each["texts"] for each in clusters if "parrot" in each["suggestion"])
+
+    annotator.post("proposals", ticked=f":{' '.join(map(str, turns))}", question="Any pets?")
+
+    assert logged.questions.get(text="Any pets?").annotations.count() == 3

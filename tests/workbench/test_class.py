@@ -1,0 +1,191 @@
+import csv
+import io
+
+import pytest
+from django.apps import apps
+from django.test import Client
+
+from authoring.assessment.grading import grade_dialogue
+from authoring.dialogues import chat as chatting
+from authoring.dialogues.chat import finish_dialogue, take_turn
+from authoring.dialogues.logs import Log, log_to_json
+from authoring.dialogues.privacy import without_name
+from authoring.exchange.exporting import export_character
+from authoring.site.errors import Refusal, TooFast
+from authoring.training.retraining import train_now
+from ranking import Exchange, Guess
+from tests.workbench.conftest import chat, run_waiting_jobs
+
+SECRET = "did the quokka bite your back"
+
+
+@pytest.fixture
+def shared_patient(published, author):
+    for text in ("Where does it hurt?", "Do you smoke?", "Do you drink?"):
+        author.post("add-checklist-items", question=text)
+    item = published.questions.get(text="Where does it hurt?").checklist_item
+    author.post("change-checklist-item", item.pk, weight="2", was_weight="1")
+    author.post("sharing")
+    published.refresh_from_db()
+    return published
+
+
+def start(character):
+    return Client().post(f"/talk/{character.share_token}/", {"name": "Sam"})["Location"]
+
+
+def say(address, text, request_id=""):
+    return Client().post(f"{address}say/", {"text": text, "request_id": request_id}, content_type="application/json")
+
+
+def logged_as(character, decision, question, confidence):
+    dialogue, _ = chat(character)
+    exchange = Exchange("hm", (Guess(question, confidence),), decision, (question,), "Do you mean…?")
+    dialogue.turns.create(position=0, text="hm", log=log_to_json(Log(exchange, 1)))
+    return dialogue
+
+
+def test_nothing_before_the_finish_reveals_the_checklist(shared_patient):
+    address = start(shared_patient)
+
+    assert say(address, "where does it hurt").json() == {"reply": "In my lower back."}
+    page = Client().get(address).text
+    assert "In my lower back." in page
+    assert "smoke" not in page
+
+    Client().post(f"{address}finish/")
+    page = Client().get(address).text
+    assert "Score: 50%" in page
+    assert "Do you smoke?" in page
+    assert say(address, "do you smoke").status_code == 422
+
+
+def test_a_revoked_link_stops_working(shared_patient, author):
+    address = start(shared_patient)
+
+    author.post("sharing", revoke="")
+
+    assert Client().get(f"/talk/{shared_patient.share_token}/").status_code == 404
+    assert say(address, "hello").status_code == 404
+
+
+def test_a_fallback_is_logged_with_its_model_best_guess_and_confidence(published):
+    dialogue, _ = chat(published, "xqzv wibble")
+
+    log = dialogue.turns.get().log
+    assert (log["decision"], log["model"]) == ("fallback", 1)
+    assert published.questions.filter(text=log["guesses"][0]["question"]).exists()
+    assert 0 <= log["guesses"][0]["confidence"] < 0.5
+
+
+def test_a_clarification_earns_nothing_and_is_flagged_until_it_is_corrected(shared_patient, author):
+    dialogue = logged_as(shared_patient, "clarify", "Do you smoke?", 0.4)
+    turn = dialogue.turns.get()
+    assert (grade_dialogue(dialogue).score, grade_dialogue(dialogue).doubtful_turn_ids) == (0, [turn.pk])
+    assert "Do you smoke?" in author.read("grade-review")
+
+    author.post("correct-turn", turn.pk, question=shared_patient.questions.get(text="Do you smoke?").pk)
+
+    assert (grade_dialogue(dialogue).score, grade_dialogue(dialogue).doubtful_turn_ids) == (0.25, [])
+
+
+def test_a_yes_after_a_clarification_earns_the_mark_and_never_trains(shared_patient):
+    dialogue = logged_as(shared_patient, "clarify", "Do you smoke?", 0.4)
+
+    assert take_turn(dialogue, "yes").exchange.reply == "Never."
+    assert grade_dialogue(dialogue).score == 0.25
+    assert dialogue.turns.last().kept_out
+
+
+def test_a_correction_also_takes_away_a_mark_that_was_not_earned(shared_patient, annotator):
+    dialogue = logged_as(shared_patient, "answer", "Do you smoke?", 0.99)
+
+    annotator.send("decide", turns=[dialogue.turns.get().pk], questions=[])
+
+    assert grade_dialogue(dialogue).score == 0
+
+
+def test_marks_survive_a_merge(shared_patient, author):
+    dialogue, _ = chat(shared_patient, "when did it start")
+
+    author.post(
+        "merge-question", shared_patient.questions.get(text="When did it start?").pk, into="Where does it hurt?"
+    )
+
+    assert grade_dialogue(dialogue).score == 0.5
+
+
+def test_the_instructor_sees_scores_and_most_missed_and_exports_them(shared_patient, author):
+    for name, texts in (("=Sam", ["where does it hurt", "do you smoke"]), ("Jo", ["where does it hurt"])):
+        finish_dialogue(chat(shared_patient, *texts, learner=name)[0])
+
+    missed = author.get("class").context["missed"]
+    rows = list(csv.DictReader(io.StringIO(author.get("export-grades", format="csv").text)))
+
+    assert [(item.question.text, count) for item, count in missed] == [("Do you drink?", 2), ("Do you smoke?", 1)]
+    assert [(row["learner"], row["percent"]) for row in rows] == [("'=Sam", "75.0"), ("Jo", "50.0")]
+
+
+def test_one_dialogue_is_slowed_down_and_the_classroom_is_not(published, monkeypatch):
+    monkeypatch.setattr(chatting, "TURNS_A_MINUTE", 2)
+    dialogue, _ = chat(published, "hello", "hello")
+
+    with pytest.raises(TooFast):
+        take_turn(dialogue, "hello")
+    assert chat(published, "hello")[1][0].reply
+
+
+def test_an_overlong_turn_is_refused(published):
+    with pytest.raises(Refusal, match="the limit is 2,000"):
+        chat(published, "a " * 1_500)
+
+
+@pytest.mark.parametrize(
+    ("text", "scrubbed"),
+    [
+        ("hi, I'm sam rivera, a student", "hi, I'm [name], a student"),
+        ("My name is Sammy Jones and I study here", "My name is [name] and I study here"),
+        ("this is Dr. Patel, any pain?", "this is Dr. [name], any pain?"),
+        ("is it the same as before", "is it the same as before"),
+    ],
+)
+def test_names_are_taken_out_of_turns(text, scrubbed):
+    assert without_name(text, "Sam Rivera") == scrubbed
+
+
+def test_dialogues_can_be_exported_without_names(published, annotator):
+    dialogue, _ = chat(published, "I'm Sam, where does it hurt")
+    annotator.send("decide", turns=[dialogue.turns.get().pk], questions=[])
+
+    exported = export_character(published, ".json", names=False).decode()
+
+    assert "I'm [name], where does it hurt" in exported
+    assert not any(name in exported for name in ("Sam", "Rivera", '"nat"'))
+
+
+def everything_stored():
+    rows = (row for table in apps.get_models() for row in table._base_manager.values_list())
+    return repr([[bytes(cell) if isinstance(cell, memoryview) else cell for cell in row] for row in rows])
+
+
+def test_erasing_a_learner_leaves_their_text_nowhere(published, owner):
+    site = published.questions.get(text="Where does it hurt?")
+    first, _ = chat(published, SECRET, "where is the pain", learner="Zaphod")
+    chat(published, "quokka again", learner="zaphod")
+    other, _ = chat(published, "do you smoke")
+    owner.send("decide", turns=[first.turns.first().pk], questions=[])
+    owner.send("decide", turns=[first.turns.first().pk], questions=[site.pk])
+    owner.post("add-variants", site.pk, variants=SECRET)
+    train_now(published)
+    owner.post("copy-character", name="Copy")
+    train_now(published.copies.get())
+    assert "quokka" in everything_stored()
+
+    owner.post("erase-learner", first.pk)
+    assert take_turn(other, "where does it hurt").exchange.reply == "In my lower back."
+    run_waiting_jobs()
+
+    assert not any(word in everything_stored().lower() for word in ("quokka", "zaphod"))
+    assert site.variants.filter(text="where is the pain").exists()
+    assert [(model.number, model.is_published) for model in published.models.all()] == [(3, True), (1, False)]
+    assert other.turns.count() == 2
