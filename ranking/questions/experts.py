@@ -120,7 +120,7 @@ def fit_experts(
     moment = weighted.T @ weighted
     steps = [Step(row.questions, 1.0, row.turn.response) for row in examples.rows]
     turns = np.flatnonzero(~examples.authored & (targets.sum(axis=1) > 0))
-    histories = [steps[row - (examples.rows[row].position or 0) : row] for row in turns]
+    histories = [steps[row - min(examples.rows[row].position or 0, dialogue.RECENT) : row] for row in turns]
     cues, cue_weights = script.cues(histories, readings.longest_matches()[turns])
     asked = np.array([examples.rows[row].questions[0] for row in turns], dtype=int)
     for fold in folds:

@@ -176,7 +176,8 @@ def _solve_on_landmarks(
 
 def _choose_landmarks(points: Points, targets: csr_array) -> Integers:
     """Distinct texts, shared among the questions by the square root of their sizes, so that rare ones keep theirs."""
-    distinct = np.sort(np.unique(points.dense[:, :8], axis=0, return_index=True)[1])
+    fingerprints = (points.dense * np.sin(np.arange(points.dense.shape[1]))).sum(axis=1)
+    distinct = np.sort(np.unique(fingerprints, return_index=True)[1])
     questions = targets[distinct].argmax(axis=1)
     order = np.argsort(questions, kind="stable")
     places = np.arange(len(order)) - np.searchsorted(questions[order], questions[order])

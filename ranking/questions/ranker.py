@@ -19,7 +19,7 @@ from ranking.features.patterns import PatternRecords
 from ranking.features.words import Vocabulary, WordProfiles
 from ranking.loglinear import Floats, Integers
 from ranking.packing import pack, unpack
-from ranking.questions.decisions import GUESSES, answer_with, decide, settle_offer
+from ranking.questions.decisions import GUESSES, Ranking, answer_both, decide, settle_offer
 from ranking.questions.experts import Experts, Shortlists
 from ranking.questions.held_out import Reasons
 from ranking.questions.kernel import CHUNK, Points, Ridge
@@ -157,26 +157,17 @@ class QuestionRanker:
         order, confidences = self.scorer.rank(values, shortlists.closeness)
         guesses = best_guesses(self.questions, shortlists.questions, order, confidences)
         closeness = shortlists.closeness[np.arange(len(order)), order[:, 0]].tolist()
-        found = {row: pair for (row, _), *pair in zip(wanted, guesses, closeness, strict=True)}
+        found = dict(zip((row for row, _ in wanted), map(Ranking, guesses, closeness), strict=True))
         exchanges = []
         for row, history in zip(rows, histories, strict=True):
+            text, whole, halves = texts[row], found[row], [found[half] for half in prepared.halves[row]]
             offered = [self.questions[each] for each in history[-1].offered] if history else []
-            settled = settle_offer(texts[row], offered, found[row][0]) if offered else None
             exchanges.append(
-                settled or self._one_or_two(texts[row], found[row], [found[i] for i in prepared.halves[row]])
+                settle_offer(text, offered, whole.guesses)
+                or answer_both(text, whole, halves, self.thresholds)
+                or decide(text, whole.guesses, self.thresholds)
             )
         return exchanges
-
-    def _one_or_two(self, text: str, whole: Sequence[Any], halves: Sequence[Sequence[Any]]) -> Exchange:
-        guesses, closeness = whole
-        for (first, first_closeness), (second, second_closeness) in zip(halves[::2], halves[1::2], strict=True):
-            pair = first[0], second[0]
-            clear = min(each.confidence for each in pair) >= self.thresholds.answer
-            # "Is it sharp or dull" may be one question of its own. Then the whole fits better than its halves do.
-            fits_better = min(first_closeness, second_closeness) > closeness
-            if clear and fits_better and pair[0].question != pair[1].question:
-                return answer_with(text, pair, guesses)
-        return decide(text, guesses, self.thresholds)
 
     def _step(self, exchange: Exchange) -> Step:
         named = tuple(self._places[name] for name in exchange.questions if name in self._places)
