@@ -17,6 +17,8 @@ _ASKS = (
 _FILLER = "ok|okay|so|alright|well|and|but|great|good|now|um|oh|hmm|thanks|right|sure|also|then|wow"
 _GREETING = r"(?:hello|hi|hey|good (?:morning|afternoon|evening))\b"
 _OPENS_A_QUESTION = re.compile(rf"(?:(?:{_FILLER})\W+)*(?:{_ASKS})\b")
+_ASKS_SOMEWHERE = re.compile(rf"(?:^|, )(?:(?:{_FILLER})\W+)*(?:{_ASKS})\b")
+_THANKS = re.compile(r"thank(?:s| you)\b(?: \w+){0,2}$")
 _FILLERS = re.compile(rf"^(?:(?:{_FILLER})[,.! ]+)+(?=\S+ \S)")
 _AFTER_A_PREAMBLE = re.compile(rf"(?:.*(?:,| so| but)|{_GREETING}.*?) (?=(?:{_ASKS})\b\S* \S+ \S)")
 _CONJUNCTION = re.compile(r",? (?:and|or) ")
@@ -48,9 +50,12 @@ def trim(text: str) -> str:
 
 
 def asked_part(text: str) -> str:
-    """The last sentence of a tidy text, without the greeting or acknowledgement that leads up to it."""
-    sentences = [sentence for sentence, _ in split_sentences(text) if " " in sentence.strip()]
-    last = sentences[-1] if sentences else text
+    """The last question of a tidy text, or else its last sentence, without the remarks that lead up to it."""
+    sentences = [
+        (each, mark) for each, mark in split_sentences(text) if " " in each.strip() and not _THANKS.match(each)
+    ]
+    questions = [each for each, mark in sentences if "?" in mark or _ASKS_SOMEWHERE.search(each)]
+    last = (questions or [each for each, _ in sentences] or [text])[-1]
     if preamble := _AFTER_A_PREAMBLE.match(last):
         last = last[preamble.end() :]
     return trim(_FILLERS.sub("", last))

@@ -19,7 +19,7 @@ CONTEXT_WEIGHT = 0.2
 CONTEXT_DIMENSIONS = 64
 AUTHORED_RIDGE = 0.05
 TURN_RIDGE = 0.2
-EXACT_LIMIT = 6000
+EXACT_LIMIT = 12_000
 LANDMARKS = 4000
 CHUNK = 512
 
@@ -156,12 +156,17 @@ def _solve_on_landmarks(
     landmarks = _choose_landmarks(points, targets)
     basis = points.take(landmarks)
     whitening = lapack.strtri(_cholesky(_lower_kernel(basis, np.full(len(basis), 0.01), lambda _: progress(0))))[0]
-    scales = ridges[:, None] ** -0.5
+    scales = np.empty((len(points), 1), dtype=np.float32)
     features = np.empty((len(points), len(basis)), dtype=np.float32)
     for start in range(0, len(points), CHUNK):
         progress(0.5 * start / len(points))
         rows = slice(start, start + CHUNK)
-        features[rows] = blas.strmm(1, whitening, points.take(rows).kernel(basis).T, trans_a=True).T * scales[rows]
+        chunk = points.take(rows)
+        own = blas.strmm(1, whitening, chunk.kernel(basis).T, trans_a=True).T
+        # What the landmarks cannot express of a text counts as noise in its label.
+        missing = 1 + (chunk.context**2).sum(axis=1) - (own**2).sum(axis=1)
+        scales[rows, 0] = (ridges[rows] + np.maximum(missing, 0)) ** -0.5
+        features[rows] = own * scales[rows]
     labels = csr_array(targets.multiply(scales))
     gram = features.T @ features + np.eye(len(basis), dtype=np.float32)
     moments = (labels.T @ features).T

@@ -17,7 +17,7 @@ CALIBRATION_PRIOR = np.array([0.0, 0.8, 2.0, 1.0, -5.0])
 CALIBRATION_PULL = np.array([PULL, PULL, PULL, 10 * PULL, 10 * PULL])
 TYPICAL_CLOSENESS = 0.5
 STRANGE_SHARE = 0.04
-STRANGE_WITHOUT_EXAMPLES = 0.3
+STRANGE_AT_LEAST = 0.3
 STRANGE_AT_MOST = 0.45
 STRANGE_SOFTNESS = 0.06
 
@@ -39,7 +39,7 @@ class Lessons:
 class Scorer:
     weights: Floats = field(default_factory=PRIOR.copy)
     calibration: Floats = field(default_factory=CALIBRATION_PRIOR.copy)
-    strange: float = STRANGE_WITHOUT_EXAMPLES
+    strange: float = STRANGE_AT_LEAST
     """At this closeness or less a text may well be off the topic, so it gets no more than an even chance."""
 
     @classmethod
@@ -60,7 +60,7 @@ class Scorer:
         familiar = lessons.closeness[best][right]
         lowest = min(float(np.quantile(familiar, STRANGE_SHARE)), STRANGE_AT_MOST) if len(familiar) else 0.0
         trust = len(familiar) / (len(familiar) + 100)
-        return cls(weights, calibration, trust * lowest + (1 - trust) * STRANGE_WITHOUT_EXAMPLES)
+        return cls(weights, calibration, STRANGE_AT_LEAST + trust * max(lowest - STRANGE_AT_LEAST, 0))
 
     def rank(self, values: Floats, closeness: Floats) -> tuple[Integers, Floats]:
         """Each shortlist's places, best first, and the probability that each of them is right."""

@@ -8,7 +8,7 @@ import numpy as np
 from ranking.exchange import Decision
 from ranking.loglinear import Booleans, Floats
 
-CLARIFY_CONFIDENCE = 0.25
+CLARIFY_CONFIDENCE = 0.3
 # Fifty imagined texts, spread as calibrated confidences usually are, steady the choice when real ones are few.
 _IMAGINED = 1 - np.linspace(0, 1, 1001) ** 4
 _IMAGINED_WEIGHT = 50 / len(_IMAGINED)
@@ -26,11 +26,17 @@ class Thresholds:
 
 
 def choose_thresholds(
-    confidences: Sequence[float] | Floats, right: Sequence[bool] | Booleans, error_rate: float
+    confidences: Sequence[float] | Floats,
+    right: Sequence[bool] | Booleans,
+    error_rate: float,
+    *,
+    authored: bool = False,
 ) -> Thresholds:
     """The lowest confidence at which held-out answers are wrong no more often than `error_rate`.
 
     A run of easy texts never pays for answering a toss-up: no one answer may be over eight times as risky as that.
+    `authored` says that the texts are mostly variants. Authors make those differ on purpose, so they lack the many
+    easy texts that learners type, and an answer that is under four times as risky is allowed whatever they show.
     """
     levels = np.concatenate([confidences, _IMAGINED])
     wrong = np.concatenate([1 - np.asarray(right, dtype=float), 1 - _IMAGINED])
@@ -39,5 +45,6 @@ def choose_thresholds(
     within = np.cumsum((weights * (wrong - error_rate))[order]) <= 0
     # A threshold cannot part equal confidences.
     within &= np.diff(levels[order], append=-1.0) < 0
-    answer = max(float(levels[order][within].min(initial=1.0)), 1 - 8 * error_rate, CLARIFY_CONFIDENCE)
+    lowest = float(levels[order][within].min(initial=1 - 4 * error_rate if authored else 1.0))
+    answer = max(lowest, 1 - 8 * error_rate, CLARIFY_CONFIDENCE)
     return Thresholds(answer, CLARIFY_CONFIDENCE)

@@ -87,8 +87,9 @@ def cross_fit(
     # Real turns say more about what learners will type than an author's variants do.
     turns = ~examples.authored[trials.rows]
     counted = turns if turns.sum() >= ENOUGH_TURNS else trials.fair
+    choose = partial(choose_thresholds, authored=bool(2 * turns[counted].sum() < counted.sum()))
     *unseen, thresholds = (
-        choose_thresholds(confidences[counted & (parts != part), 0], right[counted & (parts != part)], error_rate)
+        choose(confidences[counted & (parts != part), 0], right[counted & (parts != part)], error_rate)
         for part in range(CROSS_FITS + 1)
     )
     held_out = []

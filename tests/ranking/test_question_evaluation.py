@@ -124,6 +124,13 @@ def test_the_threshold_keeps_the_error_rate_on_new_texts(error_rate):
     assert 1 - right[1][answered].mean() == pytest.approx(error_rate, abs=0.015)
 
 
+def test_hard_variants_do_not_make_a_character_ask_back_at_every_turn():
+    confidences, right = [0.99] * 10 + [0.85] * 200, [True] * 10 + [True, True, True, False] * 50
+
+    assert choose_thresholds(confidences, right, 0.05).answer > 0.85
+    assert choose_thresholds(confidences, right, 0.05, authored=True).answer == pytest.approx(0.8)
+
+
 def test_the_real_patient_is_ranked_well_with_honest_confidence(shared):
     found = metrics(train(data.patient()).held_out)
 
