@@ -11,6 +11,10 @@ from numpy.typing import NDArray
 
 from ranking.evaluation.error_kinds import leans_on_context
 from ranking.exchange import Exchange
+from ranking.questions import QuestionRanker
+
+Place = tuple[int, int]
+"""A dialogue's index, and a turn's position in it."""
 
 NEIGHBOUR_SIMILARITY = 0.75
 CLUSTER_SIMILARITY = 0.7
@@ -22,41 +26,36 @@ COMPARED = 6_000
 class Group:
     """Turns that say the same, and that one decision can annotate."""
 
-    turns: tuple[int, ...]
-    priority: float
+    turns: tuple[Place, ...]
     cluster: int | None
     """Shared by similar groups that fit no question."""
 
 
-def group_turns(exchanges: Sequence[Exchange], before: Sequence[str]) -> list[tuple[int, ...]]:
-    """`before` holds the question that came before each turn: "anything else?" means the same only after the same."""
-    groups = defaultdict(list)
-    for index, (exchange, previous) in enumerate(zip(exchanges, before, strict=True)):
-        words = tuple(re.findall(r"\w+", exchange.text.casefold().replace("’", "").replace("'", "")))
-        context = previous if leans_on_context(exchange.text) and exchange.decision != "answer" else ""
-        groups[words or exchange.text, exchange.guesses[0].question, context].append(index)
-    return [tuple(turns) for turns in groups.values()]
-
-
-def plan_inbox(
-    exchanges: Sequence[Exchange], groups: Sequence[tuple[int, ...]], vectors: NDArray[np.float32]
-) -> list[Group]:
-    """Give each group its priority and cluster. `vectors` has a unit vector for the first turn of each.
-
-    A group is worth the errors that its label may remove: its own and its close neighbours'. Once it is chosen, those
-    neighbours are worth less, so the top of the inbox is not one doubt in many wordings.
-    """
+def order_inbox(ranker: QuestionRanker, chats: Sequence[Sequence[Exchange]], waiting: Sequence[Place]) -> list[Group]:
+    """Group the `waiting` turns, most useful first. `chats` holds what the ranker made of every dialogue."""
+    alike = defaultdict(list)
+    for dialogue, position in waiting:
+        alike[_sameness(chats[dialogue], position)].append((dialogue, position))
+    if not (groups := list(alike.values())):
+        return []
     sizes = np.array([len(turns) for turns in groups])
-    confidence = np.array([np.mean([exchanges[i].guesses[0].confidence for i in turns]) for turns in groups])
+    confidence = np.array([np.mean([chats[d][p].guesses[0].confidence for d, p in turns]) for turns in groups])
     errors = sizes * (1 - confidence)
     # Comparing all with all is quadratic. The doubtful groups fill many hours, and the rest keep their plain order.
-    compared = np.argsort(-errors, kind="stable")[:COMPARED]
-    priority = errors / (1 + errors.max(initial=0))
-    closeness = _closeness(vectors[compared])
-    priority[compared[_greedy_cover(closeness, errors[compared])]] = np.arange(len(compared), 0, -1) + 1
-    unsure = [index for index in compared.tolist() if confidence[index] < UNSURE]
-    clusters = dict(zip(unsure, _clusters(vectors[unsure], sizes[unsure]), strict=True))
-    return [Group(turns, float(priority[i]), clusters.get(i)) for i, turns in enumerate(groups)]
+    compared, rest = np.split(np.argsort(-errors, kind="stable"), [COMPARED])
+    vectors = ranker.vectors([chats[d][p].text for d, p in (groups[index][0] for index in compared)])
+    order = [*compared[_greedy_cover(_closeness(vectors), errors[compared])], *rest]
+    unsure = confidence[compared] < UNSURE
+    clusters = dict(zip(compared[unsure], _clusters(vectors[unsure], sizes[compared[unsure]]), strict=True))
+    return [Group(tuple(groups[index]), clusters.get(index)) for index in order]
+
+
+def _sameness(chat: Sequence[Exchange], position: int) -> tuple[object, ...]:
+    """An unclear "anything else?" means the same only after the same question."""
+    exchange = chat[position]
+    words = tuple(re.findall(r"\w+", re.sub("['’]", "", exchange.text.casefold())))
+    is_unclear = position > 0 and leans_on_context(exchange.text) and exchange.decision != "answer"
+    return words or exchange.text, exchange.guesses[0].question, is_unclear and chat[position - 1].guesses[0].question
 
 
 def _closeness(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
@@ -69,6 +68,10 @@ def _closeness(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
 
 
 def _greedy_cover(closeness: NDArray[np.float32], errors: NDArray[np.float64]) -> list[int]:
+    """A group is worth the errors that its label may remove: its own and its close neighbours'.
+
+    Once it is chosen, those neighbours are worth less, so the top of the inbox is not one doubt in many wordings.
+    """
     covered = np.zeros(len(errors), dtype=np.float32)
     heap = [(-float(gain), index) for index, gain in enumerate(closeness @ errors.astype(np.float32))]
     heapq.heapify(heap)

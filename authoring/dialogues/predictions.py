@@ -13,7 +13,7 @@ from authoring.training.claims import Claim
 from authoring.training.models import Job
 from authoring.training.store import load, needing_encoder
 from ranking import Exchange
-from ranking.inbox import group_turns, plan_inbox
+from ranking.inbox import order_inbox
 
 DIALOGUES_AT_ONCE = 20
 
@@ -25,37 +25,30 @@ def predict_waiting_turns(claim: Claim) -> None:
     ranker = load(newest).questions
     waiting = set(Turn.objects.of(character).waiting().values_list("pk", flat=True))
     dialogues = _dialogues_with_waiting_turns(character)
-    turn_ids: list[int] = []
-    exchanges: list[Exchange] = []
-    before: list[str] = []
+    places = [(d, p) for d, turns in enumerate(dialogues) for p, (pk, _) in enumerate(turns) if pk in waiting]
+    chats: list[list[Exchange]] = []
     with needing_encoder():
         for start in range(0, len(dialogues), DIALOGUES_AT_ONCE):
             claim.progress("Reading the turns", 0.9 * start / len(dialogues))
             batch = dialogues[start : start + DIALOGUES_AT_ONCE]
-            chats = ranker.interpret_dialogues([[text for _, text in turns] for turns in batch])
-            for turns, chat in zip(batch, chats, strict=True):
-                previous = ["", *(exchange.guesses[0].question for exchange in chat)]
-                for (pk, _), exchange, question in zip(turns, chat, previous, strict=False):
-                    if pk in waiting:
-                        turn_ids.append(pk)
-                        exchanges.append(exchange)
-                        before.append(question)
-        groups = group_turns(exchanges, before)
-        plan = plan_inbox(exchanges, groups, ranker.vectors([exchanges[g[0]].text for g in groups])) if groups else []
-    rows = [
-        Prediction(
-            turn_id=turn_ids[index],
-            character=character,
-            guesses=[asdict(guess) for guess in exchanges[index].guesses],
-            confidence=exchanges[index].guesses[0].confidence,
-            decision=exchanges[index].decision,
-            group=turn_ids[group.turns[0]],
-            priority=group.priority,
-            cluster=group.cluster,
-        )
-        for group in plan
-        for index in group.turns
-    ]
+            chats += ranker.interpret_dialogues([[text for _, text in turns] for turns in batch])
+        groups = order_inbox(ranker, chats, places)
+    rows = []
+    for rank, group in enumerate(groups):
+        members = [(dialogues[d][p][0], chats[d][p]) for d, p in group.turns]
+        rows += [
+            Prediction(
+                turn_id=turn_id,
+                character=character,
+                guesses=[asdict(guess) for guess in exchange.guesses],
+                confidence=exchange.guesses[0].confidence,
+                decision=exchange.decision,
+                group=members[0][0],
+                priority=len(groups) - rank,
+                cluster=group.cluster,
+            )
+            for turn_id, exchange in members
+        ]
     with recording(character, None), claim.finishing():
         _replace_predictions(character, rows)
         Job.objects.filter(pk=claim.job.pk).update(result={"model": newest.number})
