@@ -1,5 +1,6 @@
 """A Bedside of its own, run as real processes: on SQLite, or on the PostgreSQL and Redis that the environment names."""
 
+import json
 import os
 import re
 import signal
@@ -9,11 +10,19 @@ import sys
 import time
 import uuid
 from urllib.parse import urlsplit
+from urllib.request import Request, urlopen
 
 import psycopg
 import redis
 
 PASSWORD = "a long ward round"
+MAKE_TOKEN = """
+from authoring.accounts.tokens import create_token
+character = Character.objects.get(name={character!r})
+user = User.objects.first() or User.objects.create_user("ada", password={password!r})
+character.memberships.get_or_create(user=user, role=3)
+print(create_token(character, "test", "full", by=user))
+"""
 
 
 def wait_for(condition, seconds=180):
@@ -35,8 +44,32 @@ def free_port():
         return listener.getsockname()[1]
 
 
+class Api:
+    def __init__(self, address, token):
+        self.address, self.token = address, token
+
+    def request(self, path, data=None, content_type="application/json"):
+        headers = {"Authorization": f"Bearer {self.token}", "Content-Type": content_type}
+        with urlopen(Request(f"{self.address}/api/{path}", data, headers), timeout=600) as response:
+            return response.read()
+
+    def get(self, path):
+        return json.loads(self.request(path))
+
+    def post(self, path, **body):
+        return json.loads(self.request(path, json.dumps(body).encode()))
+
+    def upload(self, name, text):
+        part = f'--cut\r\nContent-Disposition: form-data; name="files"; filename="{name}"\r\n\r\n{text}\r\n--cut--\r\n'
+        return json.loads(self.request("import", part.encode(), "multipart/form-data; boundary=cut"))
+
+    def wait_for_job(self, job, state="done"):
+        return wait_for(lambda: (now := self.get(f"jobs/{job['id']}"))["state"] == state and now)
+
+
 class Installation:
     def __init__(self, folder, command=(sys.executable, "-m", "authoring.site.cli"), **environment):
+        folder.mkdir(exist_ok=True)
         self.folder, self.command, self.server, self.port = folder, list(command), None, free_port()
         self.address = f"http://127.0.0.1:{self.port}"
         self.environment = os.environ | {"BEDSIDE_HOME": str(folder / "home")} | environment
@@ -60,6 +93,17 @@ class Installation:
         assert "Traceback" not in done.stderr, done.stderr
         assert done.returncode == status, done.stderr
         return done
+
+    def python(self, code):
+        """Run code in Django's shell on this data, and return what it prints."""
+        command = [sys.executable, "-m", "django", "shell", "-v0", "--settings=authoring.site.settings", "-c", code]
+        return subprocess.run(
+            command, env=self.environment, stdout=subprocess.PIPE, text=True, check=True
+        ).stdout.strip()
+
+    def api(self, character):
+        """A client of the running server, with a full token. Its owner, "ada", is made if nobody has an account."""
+        return Api(self.address, self.python(MAKE_TOKEN.format(character=character, password=PASSWORD)))
 
     def start(self, *arguments, log="process", **environment):
         """Start a command in the background. Its output goes to a file in the folder."""

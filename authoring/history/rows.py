@@ -3,7 +3,7 @@
 import json
 import zlib
 from collections.abc import Iterable, Iterator
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any, TypeVar
 
 from django.db.models import Model, QuerySet
@@ -13,11 +13,12 @@ BATCH = 5_000
 
 
 def plain(value: Any) -> Any:
-    return value.isoformat() if isinstance(value, datetime) else value
+    return value.astimezone(UTC).isoformat() if isinstance(value, datetime) else value
 
 
 def values_of(row: Model) -> dict[str, Any]:
-    return {field.attname: plain(getattr(row, field.attname)) for field in row._meta.concrete_fields}
+    """As the database would give them back: a weight of 1 is 1.0."""
+    return {field.attname: plain(field.to_python(getattr(row, field.attname))) for field in row._meta.concrete_fields}
 
 
 def digest_of(row: Model) -> int:

@@ -9,6 +9,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 import django
+from django.core.exceptions import ImproperlyConfigured
 from django.db import DatabaseError
 
 from authoring.site.errors import Refusal
@@ -63,6 +64,12 @@ def parser() -> argparse.ArgumentParser:
     for scoring in (evaluate, experiments):
         scoring.add_argument("--test", metavar="FILE", type=Path, help="train on everything, and score this sheet")
 
+    backup = command("backup", "backup", "write everything in the data folder and database to one file")
+    backup.add_argument("file", metavar="FILE", type=Path)
+    restore = command("restore", "restore", "bring a backup back, onto SQLite or PostgreSQL")
+    restore.add_argument("file", metavar="FILE", type=Path)
+    restore.add_argument("--replace", action="store_true", help="replace the data that is here, after backing it up")
+
     password = command("password", "password", "set a new password for an account")
     password.add_argument("username")
     return top
@@ -82,6 +89,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
         print(f"{error.filename}: {error.strerror}." if error.filename else error, file=sys.stderr)
+    except ImproperlyConfigured as error:
+        print(f"A setting is wrong: {error}", file=sys.stderr)
     except DatabaseError as error:
         print(f"The database cannot be used: {error}", file=sys.stderr)
     except KeyboardInterrupt:

@@ -8,6 +8,7 @@ from authoring.dialogues import urls as dialogues
 from authoring.exchange import urls as exchange
 from authoring.history import urls as history
 from authoring.reports import urls as reports
+from authoring.site import health
 from authoring.training import urls as training
 
 character = [
@@ -24,6 +25,8 @@ urlpatterns = [
     *accounts.site,
     *assessment.site,
     *content.site,
+    path("health/", health.health, name="health"),
+    path("health/jobs/", health.job_health, name="job-health"),
     path("api/", api.urls),
     path("c/<int:character_id>/", include(character)),
 ]

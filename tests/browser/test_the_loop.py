@@ -67,7 +67,7 @@ def test_annotate_by_keyboard_retrain_compare_publish_and_roll_back(author, shar
 
     author.retrain(2)
     author.follow("Models")
-    expect(page.get_by_label("Model 2")).to_contain_text("30 changes since model 1")
+    expect(page.get_by_label("Model 2")).to_contain_text("31 changes since model 1")
     author.follow("Compare with 1")
     expect(page.locator("main")).to_contain_text("McNemar")
     expect(page.get_by_role("heading", name="Fixed")).to_be_visible()

@@ -5,16 +5,6 @@ import socket
 import pytest
 
 from tests.installation import is_running, wait_for
-from tests.workbench.conftest import DIALOGUES, QUESTIONS
-
-
-@pytest.fixture
-def imported(bedside):
-    (bedside.folder / "sheets").mkdir()
-    (bedside.folder / "sheets" / "q.csv").write_text(QUESTIONS)
-    (bedside.folder / "sheets" / "d.csv").write_text(DIALOGUES)
-    bedside.run("import", "--character", "Mr Lee", "sheets")
-    return bedside
 
 
 def test_ask_gives_one_object_a_text_and_an_empty_line_starts_a_dialogue(imported):

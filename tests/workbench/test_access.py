@@ -28,7 +28,7 @@ LOWEST_ROLE = {
 SIGNED_IN = "home create-character restore-character password"
 BY_SECRET_LINK = "first-account join welcome interview say finish"
 BY_TOKEN = "start_a_dialogue send_a_turn finish_and_score import export train job_status"
-PUBLIC = "sign-in sign-out api:api-root api:openapi-json api:openapi-view"
+PUBLIC = "health job-health sign-in sign-out api:api-root api:openapi-json api:openapi-view"
 
 
 def routes(resolver=None, prefix="", parameters=()):

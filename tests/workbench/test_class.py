@@ -105,6 +105,14 @@ def test_a_correction_also_takes_away_a_mark_that_was_not_earned(shared_patient,
     assert grade_dialogue(dialogue).score == 0
 
 
+def test_adding_to_the_checklist_can_be_undone(patient, author):
+    author.post("add-checklist-items", question="Do you smoke?")
+
+    author.undo()
+
+    assert author.get("checklist").context["size"] == 0
+
+
 def test_marks_survive_a_merge(shared_patient, author):
     dialogue, _ = chat(shared_patient, "when did it start")
 
