@@ -1,7 +1,7 @@
 """The concept hierarchy: what each concept holds, and which concepts a text's words belong to."""
 
 import heapq
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice, takewhile
@@ -58,18 +58,45 @@ def find_cycle(concepts: Iterable[Concept]) -> tuple[str, ...]:
     return next(iter(_walk(concepts)[1]), ())
 
 
-def break_cycles(concepts: Sequence[Concept]) -> tuple[tuple[Concept, ...], list[tuple[str, ...]]]:
-    """The concepts without the last link of each cycle, and the cycles' paths."""
-    cycles = _walk(concepts)[1]
-    links = {cycle[-2:] for cycle in cycles}
+def with_descendants(concepts: Iterable[Concept], names: Iterable[str]) -> list[Concept]:
+    """These concepts, and all that they name at any depth: as much as an index of them needs."""
+    by_name = {concept_key(concept.name): concept for concept in concepts}
+    found, waiting = [], list(map(concept_key, names))
+    while waiting:
+        if concept := by_name.pop(waiting.pop(), None):
+            found.append(concept)
+            waiting += named_concepts((*concept.members, *concept.exclusions))
+    return found
 
-    def kept(name: str, members: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(m for m in members if not (m.startswith("~") and (concept_key(name), concept_key(m)) in links))
 
-    return tuple(
-        replace(concept, members=kept(concept.name, concept.members), exclusions=kept(concept.name, concept.exclusions))
-        for concept in concepts
-    ), cycles
+def break_cycles(
+    concepts: Sequence[Concept], keeping: Iterable[Concept] = ()
+) -> tuple[tuple[Concept, ...], list[tuple[str, ...]]]:
+    """The concepts without the last link of each cycle, and the cycles' paths.
+
+    A link that `keeping` has is spared where the cycle has another: the path is turned to end on that one.
+    """
+    spared = {(concept_key(c.name), name) for c in keeping for name in named_concepts((*c.members, *c.exclusions))}
+    unbroken, paths = tuple(concepts), []
+    while cycles := [_turned(cycle, spared) for cycle in _walk(unbroken)[1]]:
+        links = {cycle[-2:] for cycle in cycles}
+        unbroken = tuple(_without_links(concept, links) for concept in unbroken)
+        paths += cycles
+    return unbroken, paths
+
+
+def _turned(cycle: tuple[str, ...], spared: Container[tuple[str, ...]]) -> tuple[str, ...]:
+    ends = (end for end in range(len(cycle) - 1, 0, -1) if cycle[end - 1 : end + 1] not in spared)
+    end = len(cycle) - 1 if "…" in cycle else next(ends, len(cycle) - 1)
+    return (*cycle[end:-1], *cycle[: end + 1])
+
+
+def _without_links(concept: Concept, links: Container[tuple[str, ...]]) -> Concept:
+    def kept(members: tuple[str, ...]) -> tuple[str, ...]:
+        name = concept_key(concept.name)
+        return tuple(m for m in members if not (m.startswith("~") and (name, concept_key(m)) in links))
+
+    return replace(concept, members=kept(concept.members), exclusions=kept(concept.exclusions))
 
 
 class ConceptIndex:

@@ -106,20 +106,24 @@ def finish_and_score(request: TokenRequest, dialogue_id: str) -> dict[str, Any]:
 
 
 @api.post("/import", response=_or_error(schemas.Imported), auth=FullToken(), tags=["Content"], url_name="import")
-def import_files(request: TokenRequest, files: File[list[UploadedFile]]) -> dict[str, Any]:
-    """All of the files, or nothing."""
-    outcome = import_readings(request.auth.character, read_files(uploaded_files(files)), by=request.auth.author)
+def import_files(request: TokenRequest, files: File[list[UploadedFile]], bot: str = "") -> dict[str, Any]:
+    """All of the files, or nothing. Send a ChatScript project as a zip; `bot` picks one of its bots."""
+    character = request.auth.character
+    readings = read_files(uploaded_files(files), bot=bot or request.POST.get("bot"), character=character)
+    outcome = import_readings(character, readings, by=request.auth.author)
     return {
         "summary": outcome.summary,
         "added": +outcome.added,
         "changed": +outcome.changed,
-        "notices": outcome.notices,
+        "removed": +outcome.removed,
+        "notices": outcome.every_notice,
+        "bots": [name for reading in readings if reading.script for name in reading.script.bots],
     }
 
 
 @api.get("/export", auth=FullToken(), tags=["Content"])
 def export(request: TokenRequest, format: str = "json", names: bool = True) -> HttpResponse:
-    """`format` is a file's ending, such as `json`, `xlsx`, `csv` or `dialogues.csv`."""
+    """`format` is a file's ending, such as `json`, `xlsx`, `csv`, `top` or `dialogues.csv`."""
     filename = f"{request.auth.character}.{format.lstrip('.')}"
     return download(export_character(request.auth.character, filename, names=names), filename)
 

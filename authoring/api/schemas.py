@@ -61,7 +61,9 @@ class Imported(Schema):
     summary: str
     added: dict[str, int]
     changed: dict[str, int]
+    removed: dict[str, int]
     notices: list[str]
+    bots: list[str] = Field(description="Every bot of a ChatScript project.")
 
 
 class NewTraining(Schema):

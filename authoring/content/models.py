@@ -8,7 +8,10 @@ from django.urls import reverse
 from django.utils import timezone
 
 from authoring.content.wording import key_of
-from ranking.corpus import DEFAULT_ERROR_RATE
+from ranking.corpus import CLARIFY_CLASS, DEFAULT_ERROR_RATE, FALLBACK_CLASS
+
+VOICES = {CLARIFY_CLASS: "clarify-class", FALLBACK_CLASS: "fallback-class"}
+"""The classes that every character has, and their pages."""
 
 
 class CharacterQuerySet(models.QuerySet["Character"]):
@@ -67,11 +70,24 @@ class Topic(Named):
 class ResponseClass(Named):
     character = models.ForeignKey(Character, models.CASCADE, related_name="response_classes")
 
+    @property
+    def is_voice(self) -> bool:
+        """It holds the replies to turns that the character is unsure of, and no question leads to it."""
+        return self.key in VOICES
+
+    def get_absolute_url(self) -> str:
+        if self.is_voice:
+            return reverse(VOICES[self.key], args=[self.character_id])
+        return reverse("response-class", args=[self.character_id, self.pk])
+
 
 class Concept(Named):
     character = models.ForeignKey(Character, models.CASCADE, related_name="concepts")
     members = models.JSONField(default=list)
     exclusions = models.JSONField(default=list)
+
+    def get_absolute_url(self) -> str:
+        return reverse("concept", args=[self.character_id, self.pk])
 
 
 class Fact(Named):
@@ -146,6 +162,13 @@ class Rejoinder(models.Model):
 
     question = models.ForeignKey(Question, models.CASCADE, related_name="follows")
     previous = models.ForeignKey(Question, models.CASCADE, related_name="rejoinders")
+
+
+class Alternative(models.Model):
+    """Asking `question` earns the checklist item of `counts_as`."""
+
+    question = models.ForeignKey(Question, models.CASCADE, related_name="counts_as")
+    counts_as = models.ForeignKey(Question, models.CASCADE, related_name="alternatives")
 
 
 class PinnedCheck(models.Model):

@@ -6,7 +6,7 @@ from typing import TypeVar
 from authoring.content.models import Character, FormerName, Named, Question
 from authoring.content.wording import key_of, one_line, quoted
 from authoring.history.recorder import Recorder
-from authoring.history.rows import among
+from authoring.history.rows import Row, among
 from authoring.site.errors import Refusal
 
 NamedRow = TypeVar("NamedRow", bound=Named)
@@ -21,6 +21,13 @@ def ensure_named(changes: Recorder, table: type[NamedRow], names: Iterable[str])
     rows = {row.key: row for row in among(table._base_manager.filter(character=changes.character), "key", wanted)}
     new = (table(character=changes.character, name=name, key=key) for key, name in wanted.items() if key not in rows)
     return rows | {row.key: row for row in changes.create(new)}
+
+
+def current(row: Row) -> Row:
+    """The row as it is now, for use once the character is locked."""
+    if found := type(row)._base_manager.filter(pk=row.pk).first():
+        return found
+    raise Refusal(f"Someone has just deleted {quoted(str(row))}. The History page can undo that.")
 
 
 def unused_name(stem: str, taken: Collection[str]) -> str:

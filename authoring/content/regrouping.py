@@ -6,7 +6,8 @@ from django.contrib.auth.models import User
 from django.db.models import F, Q
 
 from authoring.content.answers import drop_own_classes
-from authoring.content.models import FormerName, Question, Rejoinder, Response, Variant
+from authoring.content.models import Alternative, FormerName, Question, Rejoinder, Response, Variant
+from authoring.content.patterns import joined_pattern
 from authoring.content.questions import create_question, reloaded
 from authoring.content.variants import create_variants
 from authoring.content.wording import counted, key_of, quoted
@@ -46,6 +47,7 @@ def merge_questions(sources: Sequence[Question], *, into: Question, by: User) ->
             _merge(changes, reloaded(source), into)
         drop_own_classes(changes, sources)
         changes.delete(Rejoinder.objects.filter(question=into, previous=into))
+        changes.delete(Alternative.objects.filter(question=into, counts_as=into))
         changes.update(into.annotations.filter(second_question=F("question")), second_question_id=None)
     return changes.action
 
@@ -59,9 +61,7 @@ def _merge(changes: Recorder, source: Question, into: Question) -> None:
     changes.add(FormerName(question=into, key=source.key))
     if source.response_class_id and not Response.objects.filter(response_class=into.response_class_id).exists():
         changes.update([into], response_class_id=source.response_class_id)
-    patterns = [pattern for pattern in dict.fromkeys([into.pattern, source.pattern]) if pattern]
-    either = f"([ ({patterns[0]}) ({patterns[1]}) ])" if len(patterns) == 2 else "".join(patterns)
-    changes.update([into], topic_id=into.topic_id or source.topic_id, pattern=either)
+    changes.update([into], topic_id=into.topic_id or source.topic_id, pattern=joined_pattern(into, source))
     changes.delete([source])
 
 

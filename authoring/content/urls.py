@@ -1,6 +1,7 @@
 from django.urls import path
 
-from authoring.content.views import characters, question_editor, question_list
+from authoring.content.views import characters, concepts, facts, patterns, question_editor, question_list, responses
+from ranking.corpus import CLARIFY_CLASS, FALLBACK_CLASS
 
 site = [
     path("", characters.home, name="home"),
@@ -30,4 +31,31 @@ character = [
     path("questions/<int:question_id>/pin/", question_editor.pin, name="pin-check"),
     path("variants/<int:variant_id>/", question_editor.change_variant, name="change-variant"),
     path("checks/<int:check_id>/unpin/", question_editor.unpin, name="unpin-check"),
+    path("questions/<int:question_id>/pattern/", patterns.save, name="save-pattern"),
+    path("questions/<int:question_id>/pattern/check/", patterns.check, name="check-pattern"),
+    path("questions/<int:question_id>/relate/", patterns.relate, name="relate-question"),
+    path("questions/<int:question_id>/class/", responses.set_class, name="set-class"),
+    path("concepts/", concepts.tree, name="concepts"),
+    path("concepts/add/", concepts.add, name="add-concept"),
+    path("concepts/options/", concepts.options, name="concept-options"),
+    path("concepts/<int:concept_id>/", concepts.editor, name="concept"),
+    path("concepts/<int:concept_id>/questions/", concepts.touched, name="concept-questions"),
+    path("concepts/<int:concept_id>/suggestions/", concepts.suggestions, name="concept-suggestions"),
+    path("concepts/<int:concept_id>/save/", concepts.save, name="save-concept"),
+    path("concepts/<int:concept_id>/move/", concepts.move, name="move-concept"),
+    path("concepts/<int:concept_id>/delete/", concepts.delete, name="delete-concept"),
+    path("concepts/replacements/", facts.replacements, name="replacements"),
+    path("concepts/replacements/<int:replacement_id>/", facts.change_replacement, name="change-replacement"),
+    path("responses/", responses.class_list, name="response-classes"),
+    path("responses/add/", responses.add_class, name="add-class"),
+    path("responses/options/", responses.options, name="class-options"),
+    path("responses/clarify/", responses.editor, {"voice": CLARIFY_CLASS}, name="clarify-class"),
+    path("responses/fallback/", responses.editor, {"voice": FALLBACK_CLASS}, name="fallback-class"),
+    path("responses/<int:class_id>/", responses.editor, name="response-class"),
+    path("responses/<int:class_id>/change/", responses.change_class, name="change-class"),
+    path("responses/texts/<int:response_id>/", responses.change_response, name="change-response"),
+    path("responses/texts/<int:response_id>/conditions/", responses.add_condition, name="add-condition"),
+    path("responses/conditions/<int:condition_id>/", responses.remove_condition, name="remove-condition"),
+    path("responses/facts/", facts.facts, name="facts"),
+    path("responses/facts/<int:fact_id>/", facts.change_fact, name="change-fact"),
 ]

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from authoring.site.errors import Refusal
 
@@ -22,6 +23,12 @@ def one_line(text: str) -> str:
 def key_of(text: str) -> str:
     """Texts that differ only in case, spacing or the curl of an apostrophe have one key."""
     return one_line(text).casefold().replace("’", "'")
+
+
+def less(texts: Iterable[str], others: Iterable[str]) -> tuple[str, ...]:
+    """The texts that are not among the others, by key."""
+    known = set(map(key_of, others))
+    return tuple(text for text in texts if key_of(text) not in known)
 
 
 def bare(key: str) -> str:

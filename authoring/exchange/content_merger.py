@@ -8,7 +8,10 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from authoring.assessment.models import ChecklistItem
+from authoring.content.concepts import cycle_path
+from authoring.content.hierarchy import value_of
 from authoring.content.models import (
+    Alternative,
     Concept,
     Fact,
     FormerName,
@@ -27,6 +30,7 @@ from authoring.content.wording import (
     checked_prose,
     checked_question,
     key_of,
+    less,
     one_line,
     quoted,
 )
@@ -35,6 +39,7 @@ from authoring.exchange.package import Package
 from authoring.history.recorder import Recorder
 from authoring.site.errors import Refusal
 from ranking import corpus
+from ranking.concepts import break_cycles
 
 PATTERN_LIMIT = 50_000
 
@@ -118,6 +123,9 @@ class ContentMerger:
         add(Rejoinder, "rejoinder", "previous_id", rejoinders)
         checks = (PinnedCheck(question_id=pk, text=checked(t, "check")) for pk, t in each(package.pinned_checks))
         add(PinnedCheck, "pinned check", "text", checks)
+        earning = [(self.questions[a], self.questions[e.question]) for e in package.checklist for a in e.alternatives]
+        alternatives = (Alternative(question=other, counts_as=item) for other, item in earning if other != item)
+        add(Alternative, "checklist alternative", "counts_as_id", alternatives)
         former = (FormerName(question_id=pk, key=key_of(text)) for pk, text in each(package.former_names))
         add(FormerName, "former name", "key", former)
 
@@ -135,22 +143,31 @@ class ContentMerger:
         self.outcome.added["checklist item"] += len(self.changes.create(new))
 
     def _concepts(self, entries: list[corpus.Concept]) -> None:
+        if not entries:
+            return
         rows = {concept.key: concept for concept in self.character.concepts.all()}
-        new: dict[str, Concept] = {}
-        updates = []
+        before = {key: value_of(row) for key, row in rows.items()}
+        merged = dict(before)
         for entry in entries:
-            name = checked(entry.name, "concept’s name")
-            key = key_of(name)
-            row = rows.get(key) or new.setdefault(key, Concept(character=self.character, name=name, key=key))
-            members = list(dict.fromkeys([*row.members, *map(one_line, entry.members)]))
-            exclusions = list(dict.fromkeys([*row.exclusions, *map(one_line, entry.exclusions)]))
-            if key in new:
-                row.members, row.exclusions = members, exclusions
-            elif (members, exclusions) != (row.members, row.exclusions):
-                updates.append((row, {"members": members, "exclusions": exclusions}))
+            name = checked(one_line(entry.name).removeprefix("~"), "concept’s name")
+            old = merged.get(key_of(name), corpus.Concept(name))
+            members, exclusions = _joined(old.members, entry.members), _joined(old.exclusions, entry.exclusions)
+            merged[key_of(name)] = corpus.Concept(old.name, members, exclusions)
+        unbroken, cycles = break_cycles(list(merged.values()), keeping=before.values())
+        self.outcome.notices += [
+            f"The concepts go round: {cycle_path(cycle)}. The link from “{cycle[-2]}” to “{cycle[-1]}” is left out."
+            for cycle in cycles
+        ]
+        updates, new = [], []
+        for key, concept in zip(merged, unbroken, strict=True):
+            values = {"members": list(concept.members), "exclusions": list(concept.exclusions)}
+            if key not in rows:
+                new.append(Concept(character=self.character, name=concept.name, key=key, **values))
+            elif concept != before[key]:
+                updates.append((rows[key], values))
         self.changes.update_each(updates)
         self.outcome.changed["concept"] += len(updates)
-        self.outcome.added["concept"] += len(self.changes.create(new.values()))
+        self.outcome.added["concept"] += len(self.changes.create(new))
 
     def _pairs(self, table: type[Fact] | type[Replacement], noun: str, values: Mapping[str, str]) -> None:
         rows = {row.key: row for row in table.objects.filter(character=self.character)}
@@ -172,3 +189,7 @@ class ContentMerger:
             if value and value != (before := getattr(self.character, name)):
                 self.outcome.replace("setting", name.replace("_", " "), before, value)
                 self.changes.update([self.character], **{name: value})
+
+
+def _joined(members: tuple[str, ...], more: Iterable[str]) -> tuple[str, ...]:
+    return (*members, *less(dict.fromkeys(filter(None, map(one_line, more))), members))

@@ -3,13 +3,14 @@
 import io
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from bs4 import UnicodeDammit
 
 from authoring.site.errors import Refusal
+from ranking.chatscript.builds import file_names_in, is_build_list, is_script
 
 MEGABYTE = 2**20
 SIZE_LIMIT = 200 * MEGABYTE
@@ -21,8 +22,13 @@ ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, V
 class File:
     path: str
     data: bytes
-    chosen: bool = True
-    """Named by the user. A file that merely lay in a folder or zip may be passed over."""
+    origin: str = ""
+    """The folder or zip that it lay in."""
+
+    @property
+    def chosen(self) -> bool:
+        """Named by the user. A file that merely lay in a folder or zip may be passed over."""
+        return not self.origin
 
     @property
     def suffix(self) -> str:
@@ -34,17 +40,28 @@ class File:
 
 
 def files_at(paths: Iterable[Path]) -> list[File]:
-    found: list[tuple[Path, bool]] = []
+    """Of a ChatScript project's folder, only what a build could use is read. The rest may be a whole repository."""
+    found: list[tuple[Path, str, bool]] = []
     for path in paths:
         if path.is_dir():
-            inside = sorted(item for item in path.rglob("*") if item.is_file())
-            found += [(item, False) for item in inside if not _is_hidden(item.relative_to(path).parts)]
+            every = sorted(item for item in path.rglob("*") if not is_hidden(item.relative_to(path).parts))
+            inside = {item.as_posix(): item for item in every if item.is_file()}
+            is_project = any(map(is_script, inside))
+            needed = needed_files(inside, lambda name: Path(name).read_bytes()) if is_project else inside
+            found += [(item, path.as_posix(), name in needed) for name, item in inside.items()]
         elif path.exists():
-            found.append((path, True))
+            found.append((path, "", True))
         else:
             raise Refusal(f"{path}: there is no such file or folder.")
-    check_size("The import", [path.stat().st_size for path, _ in found])
-    return [File(path.as_posix(), path.read_bytes(), chosen) for path, chosen in found]
+    check_size("The import", [path.stat().st_size if is_read else 0 for path, _, is_read in found])
+    return [File(path.as_posix(), path.read_bytes() if is_read else b"", origin) for path, origin, is_read in found]
+
+
+def needed_files(paths: Collection[str], read: Callable[[str], bytes]) -> set[str]:
+    """The scripts, the build lists, and any other file that a list names."""
+    lists = {path for path in paths if is_build_list(path)}
+    named = {name for path in lists for name in file_names_in(File(path, read(path)).text)}
+    return {path for path in paths if is_script(path) or PurePosixPath(path).name.lower() in named} | lists
 
 
 def unzipped(files: Iterable[File]) -> list[File]:
@@ -81,14 +98,14 @@ def _members(file: File) -> Iterator[File]:
         path = PureWindowsPath(entry.filename)
         if path.anchor or ".." in path.parts:
             raise Refusal(f"{file.path} names a path outside itself ({entry.filename}), so it was not opened.")
-        if not entry.is_dir() and not _is_hidden(path.parts):
+        if not entry.is_dir() and not is_hidden(path.parts):
             try:
-                yield File(f"{file.path}/{path.as_posix()}", archive.read(entry), chosen=False)
+                yield File(f"{file.path}/{path.as_posix()}", archive.read(entry), origin=file.path)
             except ZIP_FAULTS:
                 raise _damaged(file) from None
 
 
-def _is_hidden(parts: Iterable[str]) -> bool:
+def is_hidden(parts: Iterable[str]) -> bool:
     return any(part.startswith((".", "~$", "__MACOSX")) for part in parts)
 
 

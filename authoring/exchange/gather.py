@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any, cast
 
 from authoring.assessment.models import ChecklistItem
-from authoring.content.models import Character, Condition, FormerName, PinnedCheck, Rejoinder, Variant
+from authoring.content.models import Alternative, Character, Condition, FormerName, PinnedCheck, Rejoinder, Variant
 from authoring.dialogues.logs import log_from_json
 from authoring.dialogues.models import Annotation, Turn
 from authoring.dialogues.verdicts import question_ids
@@ -30,6 +30,8 @@ def gather_content(character: Character) -> Package:
     variants, follows = by_question(Variant, "text"), by_question(Rejoinder, "previous__text")
     questions = character.questions.values_list("text", "topic__name", "response_class__name", "pattern")
     checklist = ChecklistItem.objects.filter(question__character=character)
+    earning = Alternative.objects.filter(question__character=character).order_by("pk")
+    alternatives = grouped(earning.values_list("counts_as__text", "question__text"))
     return Package(
         description=character.description,
         error_rate=character.error_rate,
@@ -39,7 +41,7 @@ def gather_content(character: Character) -> Package:
             )
             for text, topic, leads_to, pattern in questions
         ],
-        responses=_responses(character),
+        responses=gather_responses(character),
         concepts=[
             corpus.Concept(concept.name, tuple(concept.members), tuple(concept.exclusions))
             for concept in character.concepts.all()
@@ -48,11 +50,14 @@ def gather_content(character: Character) -> Package:
         facts=dict(character.facts.values_list("name", "value")),
         pinned_checks=dict(by_question(PinnedCheck, "text")),
         former_names=dict(by_question(FormerName, "key")),
-        checklist=[ChecklistEntry(*row) for row in checklist.values_list("question__text", "section", "weight")],
+        checklist=[
+            ChecklistEntry(text, section, weight, tuple(dict.fromkeys(alternatives[text])))
+            for text, section, weight in checklist.values_list("question__text", "section", "weight")
+        ],
     )
 
 
-def _responses(character: Character) -> list[corpus.Response]:
+def gather_responses(character: Character) -> list[corpus.Response]:
     rows = Condition.objects.filter(response__character=character)
     conditions = grouped(
         (pk, corpus.Condition(cast(corpus.ConditionKind, kind), question or fact, value))

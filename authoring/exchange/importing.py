@@ -10,20 +10,22 @@ from authoring.content.wording import counted, key_of
 from authoring.exchange.content_merger import ContentMerger
 from authoring.exchange.dialogue_merger import merge_dialogues
 from authoring.exchange.files import File, unzipped
-from authoring.exchange.formats import archive, sheets
+from authoring.exchange.formats import archive, chatscript, sheets
 from authoring.exchange.outcome import Outcome
 from authoring.exchange.package import Reading
 from authoring.exchange.response_merger import merge_answers, merge_responses
+from authoring.exchange.revision import merge_script
 from authoring.exchange.sheet import at
 from authoring.history.recorder import recording
 from authoring.site.errors import Refusal
 
-ACCEPTED = "Bedside reads sheets (.csv, .tsv, .txt, .xlsx) and its own .json."
+ACCEPTED = "Bedside reads sheets (.csv, .tsv, .txt, .xlsx), ChatScript (.top, .tbl) and its own .json."
 
 
-def read_files(files: Sequence[File]) -> list[Reading]:
+def read_files(files: Sequence[File], *, bot: str | None = None, character: Character | None = None) -> list[Reading]:
+    """`bot` picks one of a ChatScript project's. `character` is where the readings will go, if it exists yet."""
     unread = unzipped(files)
-    readings = [*archive.read(unread), *sheets.read(unread)]
+    readings = [*chatscript.read(unread, bot=bot, character=character), *archive.read(unread), *sheets.read(unread)]
     for file in unread:
         if file.chosen:
             raise Refusal(f"{file.path}: this is not a file that Bedside can import. {ACCEPTED}")
@@ -40,11 +42,16 @@ def import_readings(character: Character, readings: Sequence[Reading], *, by: Us
         # In this order, whatever the files' order: each stage may refer to the ones before it.
         for reading in readings:
             with at(reading.source):
-                content.merge(reading.package)
-        for reading in readings:
+                if reading.script:
+                    outcome.located += reading.script.notices
+                    merge_script(content, reading.package, reading.script)
+                else:
+                    content.merge(reading.package)
+        others = [reading for reading in readings if not reading.script]
+        for reading in others:
             with at(reading.source):
                 merge_responses(content, reading.package.responses)
-        named = {key_of(response.name) for reading in readings for response in reading.package.responses}
+        named = {key_of(response.name) for reading in others for response in reading.package.responses}
         merge_answers(content, [pair for reading in readings for pair in reading.package.answers.items()], named)
         for reading in readings:
             merge_dialogues(content, reading)

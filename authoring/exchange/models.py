@@ -5,6 +5,13 @@ from django.utils import timezone
 from authoring.content.models import Character
 
 
+class Baseline(models.Model):
+    """A ChatScript project as it was last imported, from which the next import tells its changes from the authors'."""
+
+    character = models.ForeignKey(Character, models.CASCADE, related_name="baselines")
+    packed = models.TextField()
+
+
 class Upload(models.Model):
     """Files that wait between their preview and their import, as one zip."""
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from authoring.dialogues.logs import Log
+from ranking.chatscript.notices import Notice
 from ranking.corpus import Concept, Question, Response
 
 
@@ -42,6 +43,8 @@ class ChecklistEntry:
     question: str
     section: str = ""
     weight: float = 1
+    alternatives: tuple[str, ...] = ()
+    """Other questions that earn it."""
 
 
 @dataclass(slots=True)
@@ -61,6 +64,21 @@ class Package:
     dialogues: list[LoggedDialogue] = field(default_factory=list)
 
 
+@dataclass(frozen=True, slots=True)
+class Script:
+    """What a ChatScript project holds besides one bot's content."""
+
+    bot: str
+    bots: tuple[str, ...]
+    counts: dict[str, int]
+    notices: tuple[Notice, ...]
+    sources: dict[str, str]
+
+    @property
+    def other_bots(self) -> list[str]:
+        return [name for name in self.bots if name != self.bot]
+
+
 @dataclass(slots=True)
 class Reading:
     """What one file, or one project, holds."""
@@ -71,3 +89,4 @@ class Reading:
     """What was passed over or understood in a particular way, each with its place."""
     places: dict[str, str] = field(default_factory=dict)
     """Where each response is first referred to, for the error if it does not exist."""
+    script: Script | None = None

@@ -21,7 +21,8 @@ def merge_responses(content: ContentMerger, entries: Sequence[corpus.Response]) 
     updates = []
     for entry in entries:
         name = checked(entry.name, "response’s name", MADE_NAME_LIMIT)
-        values = _columns(entry) | {"response_class_id": classes[key_of(entry.response_class)].pk}
+        values = {column: value for column, value in response_columns(entry).items() if value}
+        values["response_class_id"] = classes[key_of(entry.response_class)].pk
         if (row := rows.get(key := key_of(name))) is None:
             new[key] = Response(character=character, name=name, key=key, **values)
         elif any(getattr(row, column) != value for column, value in values.items()):
@@ -30,12 +31,12 @@ def merge_responses(content: ContentMerger, entries: Sequence[corpus.Response]) 
     changes.update_each(updates)
     outcome.added["response"] += len(changes.create(new.values()))
     rows |= new
-    _merge_conditions(content, {rows[key_of(e.name)]: e.conditions for e in entries if e.conditions})
+    set_conditions(content, {rows[key_of(e.name)]: e.conditions for e in entries if e.conditions})
 
 
-def _columns(entry: corpus.Response) -> dict[str, Any]:
+def response_columns(entry: corpus.Response) -> dict[str, Any]:
     intention = entry.intention
-    values = {
+    return {
         "text": checked_prose(entry.text, "response"),
         "topic": one_line(intention.topic),
         "focus": list(map(one_line, intention.focus)),
@@ -44,10 +45,9 @@ def _columns(entry: corpus.Response) -> dict[str, Any]:
         "attributes": list(map(one_line, intention.attributes)),
         "tags": list(map(one_line, entry.tags)),
     }
-    return {name: value for name, value in values.items() if value}
 
 
-def _merge_conditions(content: ContentMerger, wanted: Mapping[Response, Sequence[corpus.Condition]]) -> None:
+def set_conditions(content: ContentMerger, wanted: Mapping[Response, Sequence[corpus.Condition]]) -> None:
     def identity(row: Condition) -> tuple[object, ...]:
         return row.kind, row.question_id, row.fact, row.value
 

@@ -19,6 +19,8 @@ class Link:
 MENUS = {
     "character": [
         Link("Questions", "questions"),
+        Link("Responses", "response-classes"),
+        Link("Concepts", "concepts"),
         Link("Annotate", "inbox", Role.ANNOTATOR),
         Link("Report", "report"),
         Link("Models", "models"),
@@ -28,6 +30,13 @@ MENUS = {
         Link("Settings", "settings"),
         Link("People", "people", Role.OWNER),
     ],
+    "responses": [
+        Link("Response classes", "response-classes"),
+        Link("Clarify", "clarify-class"),
+        Link("Fallback", "fallback-class"),
+        Link("Facts", "facts"),
+    ],
+    "concepts": [Link("Tree", "concepts"), Link("Replacements", "replacements")],
     "annotate": [
         Link("Inbox", "inbox", Role.ANNOTATOR),
         Link("Confident turns", "confident-turns", Role.ANNOTATOR),

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from authoring.content.facts import Facts
 from authoring.content.models import Character
 from authoring.training.models import Job, Model
 from authoring.training.publishing import objections
@@ -17,6 +18,7 @@ class Status:
     stale: bool
     """The content is newer than the newest model."""
     has_questions: bool
+    facts: Facts
 
     @property
     def draft(self) -> Model | None:
@@ -25,6 +27,10 @@ class Status:
     @property
     def objections(self) -> list[str]:
         return objections(self.draft) if self.draft else []
+
+    def missing_facts(self) -> list[str]:
+        """A warning, and no objection. It is looked for only while there is something left to publish."""
+        return sorted(self.facts.gaps()) if self.stale or self.draft else []
 
 
 def character_status(character: Character) -> Status:
@@ -39,4 +45,5 @@ def character_status(character: Character) -> Status:
         failure=ended.message if ended and ended.state == Job.State.FAILED else "",
         stale=newest is None or newest.damaged or newest.revision < character.revision,
         has_questions=character.questions.exists(),
+        facts=Facts(character),
     )

@@ -9,6 +9,7 @@ from ranking.chatscript.notices import Notice, Source, quoted
 from ranking.chatscript.script import bot_names
 
 SCRIPT_SUFFIXES = (".top", ".tbl")
+_ENTRY = re.compile(r"(?m)^[ \t]*+([^#\s][^#\n]*)")
 
 
 @dataclass(slots=True)
@@ -25,6 +26,12 @@ def is_script(path: str) -> bool:
 
 def is_build_list(path: str) -> bool:
     return bool(re.fullmatch(r"files.*\.txt", PurePosixPath(path.replace("\\", "/")).name, re.IGNORECASE))
+
+
+def file_names_in(build_list: str) -> set[str]:
+    """The last step of each entry, in lower case."""
+    entries = _ENTRY.findall(Source("", build_list).text)
+    return {name for entry in entries for name in _steps(entry.strip())[-1:]}
 
 
 def _steps(path: str) -> tuple[str, ...]:
@@ -67,7 +74,7 @@ def parse_build(source: Source, locator: Locator) -> Build:
     build = Build(PurePosixPath(source.path).stem[len("files") :])
     bots: frozenset[str] = frozenset()
     found: dict[str, list[str]] = {}
-    for line in re.finditer(r"(?m)^[ \t]*+([^#\s][^#\n]*)", source.text):
+    for line in _ENTRY.finditer(source.text):
         entry = line[1].strip()
         if entry.lower().startswith("bot:"):
             bots = bot_names([entry[4:]])

@@ -37,6 +37,11 @@ def fill_slots(text: str, facts: Mapping[str, str]) -> str:
     return _SLOT.sub(lambda slot: slot[0][0] if slot[1] is None else values.get(name_key(slot[1]), slot[0]), text)
 
 
+def rename_slots(text: str, names: Mapping[str, str]) -> str:
+    """`names` gives the new name for the `name_key` of an old one."""
+    return _SLOT.sub(lambda slot: f"{{{new}}}" if (new := names.get(name_key(slot[1] or ""))) else slot[0], text)
+
+
 def escape_braces(text: str) -> str:
     """A response's text that says exactly this."""
     return text.replace("{", "{{").replace("}", "}}")

@@ -7,6 +7,7 @@ from tests.browser.visitor import TRAINING
 
 PAGES = """
     . topics/ questions/14/ import/ history/ settings/ people/ models/ models/compare/
+    concepts/ concepts/2/ concepts/replacements/ responses/ responses/2/ responses/clarify/ responses/facts/
     report/ report/questions/ report/failures/ report/confusions/ report/responses/ report/confidence/
     report/evaluation/ annotate/ annotate/confident/ annotate/proposals/ annotate/disagreements/ annotate/dialogues/
     annotate/dialogues/4/ class/ class/checklist/ class/review/ class/5/ / /password/ /sign-in/ /nothing-here/

@@ -22,6 +22,10 @@ LOWEST_ROLE = {
         history retrain cancel-job models publish compare report report-questions report-failures relabel
         report-confusions keep-apart report-responses report-confidence report-evaluation class sharing export-grades
         learner-result grade-review correct-turn checklist add-checklist-items change-checklist-item
+        preview-bot save-pattern check-pattern relate-question set-class concepts add-concept concept-options concept
+        concept-questions concept-suggestions save-concept move-concept delete-concept replacements change-replacement
+        response-classes add-class class-options clarify-class fallback-class response-class change-class
+        change-response add-condition remove-condition facts change-fact
     """,
     Role.OWNER: "people change-member invite withdraw-invitation revoke-token erase-learner delete-character",
 }
@@ -85,7 +89,14 @@ def test_another_characters_rows_cannot_be_reached_through_ones_own(published, o
     owner.post("people", name="avatar", scope="chat")
     owner.post("pin-check", question.pk, text="where")
     owner.post("add-checklist-items", question=question.text)
+    response = published.responses.first()
     theirs = {
+        "concept_id": published.concepts.create(name="pain", key="pain"),
+        "fact_id": published.facts.create(name="age", key="age"),
+        "replacement_id": published.replacements.create(name="sob", key="sob"),
+        "class_id": response.response_class,
+        "response_id": response,
+        "condition_id": response.conditions.create(kind="asked_again"),
         "question_id": question,
         "variant_id": question.variants.first(),
         "topic_id": question.topic,

@@ -121,6 +121,24 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Alternative",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "counts_as",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="alternatives", to="content.question"
+                    ),
+                ),
+                (
+                    "question",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="counts_as", to="content.question"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Rejoinder",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),

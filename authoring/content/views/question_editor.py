@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, render
 from authoring.accounts.access import MemberRequest, member_view
 from authoring.accounts.models import Role
 from authoring.content import questions, regrouping, variants
+from authoring.content.facts import Facts
 from authoring.content.models import PinnedCheck, Question, Variant
 from authoring.content.names import QuestionIndex
 from authoring.content.wording import key_of
@@ -29,9 +30,17 @@ def editor(request: MemberRequest, question_id: int) -> HttpResponse:
     turns = dict(labels.values_list("turn_id", "turn__text"))
     spelling = {key_of(text): text for text in turns.values()}
     asked = Counter(map(key_of, turns.values()))
+    fields, facts, leads_to = questions.fields_of(question), Facts(character), question.response_class
     context = {
         "question": question,
-        "fields": questions.fields_of(question),
+        "fields": fields,
+        "filled": facts.filled(fields["answer"]),
+        "missing": facts.missing(fields["answer"]),
+        "sharing": leads_to.questions.exclude(pk=question.pk) if leads_to else [],
+        "other_responses": leads_to.responses.count() - bool(fields["answer"]) if leads_to else 0,
+        "follows": character.questions.filter(rejoinders__question=question).distinct(),
+        "followed_by": character.questions.filter(follows__previous=question).distinct(),
+        "earns": character.questions.filter(alternatives__question=question, checklist_item__isnull=False).distinct(),
         "page": page,
         "variants": [(variant, [] if variant.overlap_accepted else shared.get(variant.text)) for variant in page],
         "twins": shared.get(question.text),

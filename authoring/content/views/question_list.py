@@ -1,4 +1,6 @@
-from django.db.models import Count, OuterRef, QuerySet, Subquery
+from typing import Any
+
+from django.db.models import Count, OuterRef, QuerySet, Subquery, TextField, Value
 from django.db.models.functions import Coalesce
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, render
@@ -6,6 +8,7 @@ from django.shortcuts import get_object_or_404, render
 from authoring.accounts.access import MemberRequest, member_view
 from authoring.accounts.models import Role
 from authoring.content import questions, topics
+from authoring.content.facts import Facts
 from authoring.content.models import Character, Question, Response, Variant
 from authoring.content.names import QuestionIndex
 from authoring.content.regrouping import merge_questions
@@ -43,13 +46,15 @@ def question_list(request: MemberRequest) -> HttpResponse:
     page = page_of(request, _filtered(character, request.GET).values_list("pk", flat=True))
     answer = Response.objects.filter(response_class=OuterRef("response_class")).values("text")[:1]
     rows = character.questions.filter(pk__in=list(page)).select_related("topic")
+    counted: QuerySet[Any] = rows.annotate(
+        variant_count=_count(Variant.objects.all()),
+        turn_count=_count(Annotation.objects.standing()),
+        answer=Coalesce(Subquery(answer), Value(""), output_field=TextField()),
+    )
+    facts = Facts(character)
     context = {
         "page": page,
-        "questions": rows.annotate(
-            variant_count=_count(Variant.objects.all()),
-            turn_count=_count(Annotation.objects.standing()),
-            answer=Subquery(answer),
-        ),
+        "questions": [(row, facts.filled(row.answer), facts.missing(row.answer)) for row in counted],
         "topics": character.topics.all(),
         "filters": FILTERS,
         "total": character.questions.count(),
