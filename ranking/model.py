@@ -33,6 +33,20 @@ class Model:
         """Reply to one turn. `history` holds this dialogue's earlier exchanges, oldest first."""
         return self.responses.respond(self.questions.interpret([text], [history])[0], history)
 
+    def answer_dialogues(
+        self, dialogues: Sequence[Sequence[str]], histories: Sequence[Sequence[Exchange]] | None = None
+    ) -> list[list[Exchange]]:
+        """What `answer` would give for every turn of every dialogue, faster. Each may go on from a history."""
+        chats = [list(history) for history in histories or [()] * len(dialogues)]
+        for position in range(max(map(len, dialogues), default=0)):
+            going = [
+                (texts[position], chat) for texts, chat in zip(dialogues, chats, strict=True) if position < len(texts)
+            ]
+            exchanges = self.questions.interpret([text for text, _ in going], [chat for _, chat in going])
+            for exchange, (_, chat) in zip(exchanges, going, strict=True):
+                chat.append(self.responses.respond(exchange, chat))
+        return [chat[len(chat) - len(texts) :] for texts, chat in zip(dialogues, chats, strict=True)]
+
     def to_bytes(self) -> bytes:
         """A NumPy `.npz` archive, whose `meta` entry is JSON."""
         meta: dict[str, object] = {"format": FORMAT_VERSION}
@@ -83,5 +97,7 @@ def train(
     >>> train(corpus, encoder=None).model.answer("where does it hurt").reply
     'In my lower back.'
     """
-    trained = train_questions(corpus, encoder=encoder, previous=previous.questions if previous else None, progress=progress)
+    trained = train_questions(
+        corpus, encoder=encoder, previous=previous.questions if previous else None, progress=progress
+    )
     return Training(Model(trained.ranker, train_responses(corpus)), trained.held_out)

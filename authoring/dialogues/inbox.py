@@ -55,6 +55,6 @@ def take_groups(character: Character, annotator: User) -> list[list[int]]:
 
 
 def skip(character: Character, turn_ids: Collection[int]) -> None:
-    """Send turns to the end of the inbox, until the next model orders it again."""
+    """Send turns to the end of the inbox."""
     last = character.predictions.order_by("priority").values_list("priority", flat=True).first() or 0
     character.predictions.filter(pk__in=turn_ids).update(priority=min(last, 0) - 1, held_by=None, held_until=None)

@@ -1,9 +1,7 @@
-import shutil
-
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.visitor import Visitor
+from tests.browser.visitor import Visitor, launch_chromium
 
 expect.set_options(timeout=30_000)
 
@@ -11,9 +9,8 @@ expect.set_options(timeout=30_000)
 @pytest.fixture
 def chromium():
     """Started for each test: while Playwright's event loop runs, Django refuses queries in other tests."""
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path)
+        browser = launch_chromium(playwright)
         yield browser
         browser.close()
 

@@ -1,10 +1,17 @@
 """The steps that people take in a browser, in the words that are on the screen."""
 
+import shutil
+
 from playwright.sync_api import expect
 
 from tests.installation import PASSWORD
 
 TRAINING = 300_000
+
+
+def launch_chromium(playwright):
+    """The system's Chromium, or else the one that Playwright installed."""
+    return playwright.chromium.launch(executable_path=shutil.which("chromium") or shutil.which("chromium-browser"))
 
 
 class Visitor:
@@ -30,6 +37,13 @@ class Visitor:
         self.press("Create account")
         expect(self.page.get_by_role("heading", name="Your characters")).to_be_visible()
         return self
+
+    def sign_in(self, name, password):
+        self.page.goto("/sign-in/")
+        self.page.get_by_label("Username").fill(name)
+        self.page.get_by_label("Password").fill(password)
+        self.press("Sign in")
+        expect(self.page.get_by_role("heading", name="Your characters")).to_be_visible()
 
     def invitation(self, role):
         self.follow("People")

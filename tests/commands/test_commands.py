@@ -1,6 +1,7 @@
 import json
 import signal
 import socket
+import subprocess
 
 import pytest
 
@@ -23,6 +24,16 @@ def test_ask_gives_one_object_a_text_and_an_empty_line_starts_a_dialogue(importe
     assert [set(each) for each in first["alternatives"]] == [{"question", "confidence"}] * 4
     assert (gibberish["text"], gibberish["decision"]) == ("qwxz é", "fallback")
     assert gibberish["reply"]
+
+
+def test_ask_answers_a_waiting_program_line_by_line(imported):
+    imported.run("train", "Mr Lee", BEDSIDE_ENCODER="none")
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+
+    with subprocess.Popen([*imported.command, "ask", "Mr Lee"], env=imported.environment, **pipes) as ask:
+        for text, reply in (("do you smoke", "Never."), ("where does it hurt", "In my lower back.")):
+            print(text, file=ask.stdin, flush=True)
+            assert ask.stdout.readline().strip() == reply
 
 
 def test_evaluate_scores_a_test_sheet(imported):

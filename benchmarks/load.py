@@ -1,0 +1,128 @@
+"""A class on loopback: each learner sends a turn every two seconds, while the patient retrains again and again.
+
+It uses SQLite, or the PostgreSQL and Redis that DATABASE_URL and REDIS_URL name.
+"""
+
+import argparse
+import asyncio
+import json
+import tempfile
+import threading
+import time
+from pathlib import Path
+from statistics import quantiles
+from typing import Any
+
+from benchmarks.data import DATA, read_dialogues
+from tests.installation import Installation, free_port, wait_for
+
+PAUSE = 2.0
+NAME = "Wilkins"
+
+
+class Learner:
+    """One kept-alive connection. It is plain asyncio, so that the load itself takes little of the two cores."""
+
+    def __init__(self, port: int, token: str) -> None:
+        self.port, self.token = port, token
+
+    async def start(self) -> None:
+        self.reader, self.writer = await asyncio.open_connection("127.0.0.1", self.port)
+        self.dialogue = (await self.post("dialogues", {"learner": "Learner"}))["id"]
+
+    async def post(self, path: str, body: dict[str, str]) -> Any:
+        data = json.dumps(body).encode()
+        head = f"POST /api/{path} HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: Bearer {self.token}\r\n"
+        self.writer.write(
+            f"{head}Content-Type: application/json\r\nContent-Length: {len(data)}\r\n\r\n".encode() + data
+        )
+        headers = (await self.reader.readuntil(b"\r\n\r\n")).lower()
+        reply = await self.reader.readexactly(int(headers.split(b"content-length: ")[1].split(b"\r\n")[0]))
+        return json.loads(reply) if headers.startswith(b"http/1.1 200") else None
+
+    async def talk(self, texts: list[str], first: float, pause: float, end: float) -> list[float | None]:
+        """Each turn's seconds, counted from when it was due, or None for an error."""
+        times: list[float | None] = []
+        for number, text in enumerate(texts):
+            due = first + number * pause if pause else time.perf_counter()
+            if due > end:
+                break
+            await asyncio.sleep(due - time.perf_counter())
+            answer = await self.post(f"dialogues/{self.dialogue}/turns", {"text": text})
+            times.append(answer and time.perf_counter() - due)
+        self.writer.close()
+        return times
+
+
+async def run_class(ports: list[int], token: str, size: int, pause: float, seconds: float) -> list[float | None]:
+    """Most texts get a number, so that the encoder has seen none of them. The rest are as students repeat them."""
+    said = [turn.text for dialogue in read_dialogues("patient/dialogues.csv") for turn in dialogue.turns]
+    texts = [f"{text} {size}{n}" if n % 10 < 7 else text for n, text in enumerate(said * 7)]
+    learners = [Learner(ports[number % len(ports)], token) for number in range(size)]
+    for learner in learners:
+        await learner.start()
+    now = time.perf_counter()
+    talks = [
+        learner.talk(texts[number * 100 :][:100], now + pause * number / size, pause, now + seconds)
+        for number, learner in enumerate(learners)
+    ]
+    return [seconds for times in await asyncio.gather(*talks) for seconds in times]
+
+
+def describe(times: list[float | None], seconds: float) -> str:
+    cuts = quantiles([each * 1000 for each in times if each], n=100)
+    spread = f"median {cuts[49]:.0f} ms, p95 {cuts[94]:.0f} ms, p99 {cuts[98]:.0f} ms"
+    return f"{len(times):,} turns, {len(times) / seconds:.0f} a second, {times.count(None)} errors; {spread}"
+
+
+def measure(bedside: Installation, learners: int, seconds: float, servers: int) -> None:
+    bedside.run("import", "--character", NAME, DATA / "patient")
+    bedside.run("train", NAME)
+    api = bedside.api(NAME)
+    ports = [bedside.serve().port, *(free_port() for _ in range(servers - 1))]
+    others = [bedside.start("serve", "--no-worker", "--port", port, log=port) for port in ports[1:]]
+    over, models = threading.Event(), []
+
+    def keep_retraining() -> None:
+        while not over.is_set():
+            job = api.post("train", publish=True)
+            while (job := api.get(f"jobs/{job['id']}"))["state"] in ("queued", "running"):
+                time.sleep(0.5)
+            models.append(job["model"])
+
+    try:
+        for port in ports[1:]:
+            wait_for(lambda port=port: "Ctrl-C" in (bedside.folder / f"{port}.log").read_text())
+        warm_up = asyncio.run(run_class(ports, api.token, 4, 0, 3))
+        retraining = threading.Thread(target=keep_retraining)
+        retraining.start()
+        paced = asyncio.run(run_class(ports, api.token, learners, PAUSE, seconds))
+        over.set()
+        retraining.join()
+        print(f"{learners} learners, during {len(models)} trainings: {describe(paced, seconds)}")
+        flat_out = asyncio.run(run_class(ports, api.token, 100, 0, 15))
+        print(f"100 learners who never pause, with no training: {describe(flat_out, 15)}")
+        logged = bedside.python("print(Turn.objects.filter(log__isnull=False).count())")
+        print(f"Sent {len(warm_up + paced + flat_out)} turns in all, and {logged} are logged.")
+    finally:
+        for server in others:
+            server.terminate()
+            server.wait()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--learners", type=int, default=200)
+    parser.add_argument("--seconds", type=float, default=60)
+    parser.add_argument("--servers", type=int, default=1, help="web processes")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        bedside = Installation(Path(folder))
+        try:
+            measure(bedside, **vars(options))
+        finally:
+            bedside.remove()
+
+
+if __name__ == "__main__":
+    main()
