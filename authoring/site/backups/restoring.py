@@ -79,6 +79,8 @@ def _drop_tables() -> None:
 def _restore_tables(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> None:
     migrations: list[Migration] = manifest["migrations"]
     MigrationExecutor(connection).migrate(migrations)
+    # On PostgreSQL, migrating makes some foreign keys immediate. This defers them again, so that any order will do.
+    connection.check_constraints()
     for table in tables_at(migrations):
         with archive.open(f"tables/{table._meta.db_table}.jsonl") as source:
             read_rows(table, source)
