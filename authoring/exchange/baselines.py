@@ -11,6 +11,8 @@ from authoring.content.models import Character
 from authoring.exchange.models import Baseline
 from authoring.exchange.package import Package
 from authoring.history.recorder import Recorder
+from ranking.chatscript.builds import is_script
+from ranking.chatscript.writer import HEADING
 
 
 @dataclass(slots=True)
@@ -41,12 +43,17 @@ def file_name(path: str) -> str:
     return path.rpartition("/")[2].lower()
 
 
-def earlier_import(character: Character | None, paths: Mapping[str, object]) -> tuple[Imported, list[Baseline]]:
-    """The imports that had a file of one of these names, as one, and their rows."""
-    names, found, rows = set(map(file_name, paths)), Imported(), []
+def _identities(texts: Mapping[str, str]) -> set[tuple[str, bool]]:
+    """An export holds a whole character, so it is no new version of a script that has the same name."""
+    return {(file_name(path), HEADING in text[:100]) for path, text in texts.items() if is_script(path)}
+
+
+def earlier_import(character: Character | None, texts: Mapping[str, str]) -> tuple[Imported, list[Baseline]]:
+    """The imports that had a script of one of these names, as one, and their rows."""
+    names, found, rows = _identities(texts), Imported(), []
     for row in character.baselines.order_by("pk") if character else ():
         imported = _JSON.validate_json(zlib.decompress(base64.b64decode(row.packed)))
-        if names.intersection(map(file_name, imported.sources)):
+        if names & _identities(imported.sources):
             found.extend(imported)
             rows.append(row)
     return found, rows

@@ -36,7 +36,7 @@ class File:
 
     @property
     def text(self) -> str:
-        return UnicodeDammit(self.data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+        return (self.data and UnicodeDammit(self.data, user_encodings=["utf-8", "cp1252"]).unicode_markup) or ""
 
 
 def files_at(paths: Iterable[Path]) -> list[File]:

@@ -91,7 +91,8 @@ class Sheet:
     def __iter__(self) -> Iterator[Row]:
         header = self._rows[self._start]
         for number, cells in enumerate(self._rows[self._start + 1 :], self._start + 2):
-            if cells == header or not "".join(cells).strip():
+            # A table copied from a chat or a web page may end in a code fence.
+            if cells == header or "".join(cells).strip() in ("", "```"):
                 continue
             place = f"{self.name}, row {number}"
             for index, cell in enumerate(cells):

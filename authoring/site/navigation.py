@@ -31,7 +31,7 @@ MENUS = {
         Link("People", "people", Role.OWNER),
     ],
     "responses": [
-        Link("Response classes", "response-classes"),
+        Link("Classes", "response-classes"),
         Link("Clarify", "clarify-class"),
         Link("Fallback", "fallback-class"),
         Link("Facts", "facts"),

@@ -14,6 +14,8 @@ from ranking.chatscript.wordings import label_sentence
 from ranking.corpus import Concept, Corpus, Question, Response
 from ranking.wordforms import phrase_key
 
+HEADING = "# Exported from Bedside."
+
 _MEMBERS_A_LINE = 10
 _PLAIN_PHRASE = re.compile(r"[^\W_][\w'. -]*")
 _VARIABLE = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
@@ -25,6 +27,7 @@ def write_top(corpus: Corpus) -> str:
     topics = _Topics(corpus)
     concepts = (concept for concept in corpus.concepts if concept.name not in topics.keywords)
     blocks = [
+        HEADING,
         "\n".join(f"concept: {_concept_name(concept.name)} {_members(concept)}" for concept in concepts),
         "\n".join(_replacements(corpus.replacements)),
         "\n".join(_facts(corpus.facts)),

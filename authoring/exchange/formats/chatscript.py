@@ -130,8 +130,8 @@ def _checklist(sections: Sequence[GradingSection], notices: list[str]) -> list[C
     for (title, heading), questions in items.items():
         if first := next((text for text in questions if key_of(text) not in entries), None):
             entries[key_of(first)] = ChecklistEntry(first, title, 1, tuple(text for text in questions if text != first))
-            others = f", or any of {counted(len(questions) - 1, 'other question')}" if len(questions) > 1 else ""
-            notices.append(f"The grading item {quoted(heading)} is earned by asking {quoted(first)}{others}.")
+            others = f", and has {counted(len(questions) - 1, 'alternative')}" if len(questions) > 1 else ""
+            notices.append(f"The grading item {quoted(heading)} comes in as {quoted(first)}{others}.")
         else:
             notices.append(f"The grading item {quoted(heading)} is left out: its questions are all items already.")
     return list(entries.values())
