@@ -16,8 +16,12 @@ def create_token(character: Character, name: str, scope: str, *, by: User) -> st
 
 
 def find_token(secret: str) -> ApiToken | None:
-    tokens = ApiToken.objects.filter(character__deleted=False).select_related("character")
-    return tokens.filter(digest=_digest(secret)).first()
+    # In SQL, like the other look-ups of every turn: the ORM takes longer to build them than the model does to answer.
+    query = """
+        SELECT token.* FROM accounts_apitoken token JOIN content_character owner ON owner.id = token.character_id
+        WHERE token.digest = %s AND NOT owner.deleted
+    """
+    return next(iter(ApiToken.objects.raw(query, [_digest(secret)])), None)
 
 
 def _digest(secret: str) -> str:

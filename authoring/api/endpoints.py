@@ -12,7 +12,7 @@ from authoring.accounts.models import ApiToken
 from authoring.accounts.tokens import find_token
 from authoring.api import schemas
 from authoring.assessment.grading import grade_dialogue
-from authoring.dialogues.chat import finish_dialogue, start_dialogue, take_turn
+from authoring.dialogues.chat import find_chat, finish_dialogue, start_dialogue, take_turn
 from authoring.dialogues.logs import described
 from authoring.dialogues.models import Dialogue
 from authoring.exchange.exporting import export_character
@@ -75,7 +75,9 @@ api.add_exception_handler(Http404, lambda request, _: _error(request, "This char
 
 
 def _dialogue(request: TokenRequest, dialogue_id: str) -> Dialogue:
-    return get_object_or_404(request.auth.character.dialogues, token=dialogue_id)
+    if dialogue := find_chat(dialogue_id, character_id=request.auth.character_id):
+        return dialogue
+    raise Http404
 
 
 @api.post("/dialogues", response=_or_error(schemas.Dialogue), tags=["Chat"])

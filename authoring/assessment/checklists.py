@@ -52,7 +52,7 @@ def remove_item(item: ChecklistItem, *, by: User) -> Action | None:
 
 
 def share(character: Character, *, by: User) -> Action | None:
-    published_model(character)
+    published_model(character.pk)
     with recording(character, by, "Made a link for learners", revises=False) as changes:
         character.refresh_from_db()
         changes.update([character], share_token=character.share_token or new_token())

@@ -1,10 +1,10 @@
 """A logged chat with a character's published model. Pages and the API both come through here."""
 
+import json
 from contextlib import suppress
-from datetime import datetime, timedelta
-from typing import Any
+from datetime import timedelta
 
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, connection, transaction
 from django.utils import timezone
 
 from authoring.accounts.models import new_token
@@ -24,7 +24,7 @@ MINUTE = timedelta(minutes=1)
 
 
 def start_dialogue(character: Character, learner: str) -> Dialogue:
-    published_model(character)
+    published_model(character.pk)
     learner = checked(learner, "name", NAME_LIMIT) if key_of(learner) else ""
     if (
         character.dialogues.filter(started__gt=timezone.now() - MINUTE).exclude(token=None).count()
@@ -36,6 +36,15 @@ def start_dialogue(character: Character, learner: str) -> Dialogue:
         dialogue.name = f"chat {dialogue.pk}"
         dialogue.save(update_fields=["name"])
     return dialogue
+
+
+def find_chat(token: str, *, character_id: int = 0, link: str = "") -> Dialogue | None:
+    """The dialogue with this token, if it is of that character, or of the one that is shared by that link."""
+    query = """
+        SELECT chat.* FROM dialogues_dialogue chat JOIN content_character owner ON owner.id = chat.character_id
+        WHERE chat.token = %s AND (owner.id = %s OR owner.share_token = %s) AND NOT owner.deleted
+    """
+    return next(iter(Dialogue.objects.raw(query, [token, character_id, link])), None)
 
 
 def take_turn(dialogue: Dialogue, text: str, request_id: str = "") -> Log:
@@ -50,35 +59,37 @@ def take_turn(dialogue: Dialogue, text: str, request_id: str = "") -> Log:
 
 
 def _take_turn(dialogue: Dialogue, text: str, request_id: str) -> Log:
-    earlier: list[tuple[str, Any, str, datetime]] = list(
-        dialogue.turns.values_list("text", "log", "request_id", "created")
-    )
-    for said, log, its_id, _ in earlier:
+    with connection.cursor() as cursor:
+        query = "SELECT text, log, request_id FROM dialogues_turn WHERE dialogue_id = %s ORDER BY position"
+        cursor.execute(query, [dialogue.pk])
+        earlier = [(log_from_json(said, json.loads(log)), its_id) for said, log, its_id in cursor.fetchall()]
+    for log, its_id in earlier:
         if request_id and its_id == request_id:
-            if said != text:
+            if log.exchange.text != text:
                 raise Clash("That request id was already used for another message. Give each message its own.")
-            return log_from_json(said, log)
+            return log
+    _check_may_go_on(dialogue, len(earlier))
+    model, history = published_model(dialogue.character_id), [log.exchange for log, _ in earlier]
+    with needing_encoder():
+        log = Log(load(model).answer(text, history), model.number)
+    Turn.objects.create(
+        dialogue=dialogue,
+        position=len(earlier),
+        text=text,
+        log=log_to_json(log),
+        request_id=request_id,
+        kept_out=_only_picks(text, history),
+    )
+    return log
+
+
+def _check_may_go_on(dialogue: Dialogue, turns: int) -> None:
     if dialogue.finished:
         raise Refusal("This interview has finished. Start another to go on.")
-    if len(earlier) >= TURNS_A_DIALOGUE:
+    if turns >= TURNS_A_DIALOGUE:
         raise Refusal(f"An interview can have at most {TURNS_A_DIALOGUE:,} turns. Finish this one.")
-    if len(earlier) >= TURNS_A_MINUTE and earlier[-TURNS_A_MINUTE][3] > timezone.now() - MINUTE:
+    if turns >= TURNS_A_MINUTE and dialogue.turns.filter(created__gt=timezone.now() - MINUTE).count() >= TURNS_A_MINUTE:
         raise TooFast(f"That is more than {TURNS_A_MINUTE} messages in a minute. Wait a moment.")
-    model = published_model(dialogue.character)
-    history = [log_from_json(said, log).exchange for said, log, *_ in earlier]
-    with needing_encoder():
-        exchange = load(model).answer(text, history)
-    entry = Log(exchange, model.number)
-    with transaction.atomic():
-        Turn.objects.create(
-            dialogue=dialogue,
-            position=len(earlier),
-            text=text,
-            log=log_to_json(entry),
-            request_id=request_id,
-            kept_out=_only_picks(text, history),
-        )
-    return entry
 
 
 def _only_picks(text: str, history: list[Exchange]) -> bool:

@@ -1,6 +1,7 @@
 """A turn's log, to and from the JSON in its row."""
 
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Any
 
 from ranking.exchange import Exchange, Guess
@@ -15,7 +16,8 @@ class Log:
 
 
 def log_to_json(log: Log) -> dict[str, Any]:
-    values = asdict(log.exchange) | {"model": log.model}
+    values = {name: getattr(log.exchange, name) for name in Exchange.__slots__}
+    values |= {"guesses": _as_json(log.exchange.guesses), "model": log.model}
     del values["text"]
     return values
 
@@ -39,7 +41,11 @@ def described(exchange: Exchange) -> dict[str, Any]:
         "confidence": first.confidence,
         "decision": exchange.decision,
         "reply": exchange.reply,
-        "alternatives": [asdict(guess) for guess in exchange.guesses if guess is not first][:4],
+        "alternatives": _as_json(guess for guess in exchange.guesses if guess is not first)[:4],
         "questions": list(exchange.questions),
         "tags": list(exchange.tags),
     }
+
+
+def _as_json(guesses: Iterable[Guess]) -> list[dict[str, Any]]:
+    return [{"question": guess.question, "confidence": guess.confidence} for guess in guesses]

@@ -18,10 +18,11 @@ NO_ENCODER = "none"
 _loading = threading.Lock()
 
 
-def published_model(character: Character) -> Model:
-    if model := character.models.filter(is_published=True).first():
+def published_model(character_id: int) -> Model:
+    query = "SELECT id, number, digest FROM training_model WHERE character_id = %s AND is_published"
+    for model in Model.objects.raw(query, [character_id]):
         return model
-    raise Unavailable(f"{quoted(character.name)} has no published model yet. Train and publish it first.")
+    raise Unavailable(f"{quoted(Character.objects.get(pk=character_id).name)} has no published model yet. Train and publish it first.")
 
 
 def load(model: Model) -> "ranking.Model":

@@ -1,6 +1,6 @@
 """The learner's pages. They need no account: the share link admits, and a dialogue's own address is its key."""
 
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from authoring.assessment.grading import grade_dialogue
 from authoring.content.models import Character
 from authoring.content.wording import NAME_LIMIT, checked
-from authoring.dialogues.chat import finish_dialogue, start_dialogue, take_turn
+from authoring.dialogues.chat import find_chat, finish_dialogue, start_dialogue, take_turn
 from authoring.dialogues.models import Dialogue
 from authoring.site.http import json_body
 
@@ -20,8 +20,9 @@ class Message(BaseModel):
 
 
 def _dialogue_or_404(link: str, token: str) -> Dialogue:
-    shared = Dialogue.objects.filter(character__share_token=link, character__deleted=False)
-    return get_object_or_404(shared.select_related("character"), token=token)
+    if dialogue := find_chat(token, link=link):
+        return dialogue
+    raise Http404
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

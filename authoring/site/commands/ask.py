@@ -16,7 +16,7 @@ READ_AT_ONCE = 2**15
 
 
 def run(options: Namespace) -> None:
-    model = load(published_model(character_named(options.name)))
+    model = load(published_model(character_named(options.name).pk))
     history: list[Exchange] = []
     for lines in _waiting_lines():
         dialogues: list[list[str]] = [[]]
