@@ -64,7 +64,13 @@ class Hierarchy:
                 self.parents[child].append(row)
 
     def roots(self) -> list[Concept]:
-        return [row for row in self.by_name.values() if not self.parents[row]]
+        """Undoing a move can close a cycle. What then has no way in is listed too, so that it can be mended."""
+        reached, waiting = set(), [row for row in self.by_name.values() if not self.parents[row]]
+        while waiting:
+            if (row := waiting.pop()) not in reached:
+                reached.add(row)
+                waiting += self.children[row]
+        return [row for row in self.by_name.values() if not self.parents[row] or row not in reached]
 
     def search(self, text: str) -> list[Concept]:
         """Those with the text in their name come before those with it in a word."""

@@ -36,7 +36,7 @@ _GRAMMAR_WORDS = """
 def suggest_members(concept: Concept, index: ConceptIndex, encoder: "Encoder | None") -> list[str]:
     """Best first. With no encoder, only the words that stand where a member stands."""
     character, name = concept.character, concept_key(concept.name)
-    wordings = [(pk, split_words(text)) for pk, text in wordings_of(character)]
+    wordings = [(pk, split_words(_SELF_NAMED.sub("", text))) for pk, text in wordings_of(character)]
     answers = map(split_words, character.responses.values_list("text", flat=True))
     counts = Counter(word for words in (*(words for _, words in wordings), *answers) for word in words)
     counts.update(_learners_words(character))

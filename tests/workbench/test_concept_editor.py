@@ -119,6 +119,16 @@ def test_deleting_keeps_the_concepts_inside_and_names_the_patterns_left(author, 
     assert "still named in 1 pattern" in patient.actions.first().summary
 
 
+def test_a_cycle_that_an_undo_closes_stays_in_sight(author, patient, concepts):
+    author.post("move-concept", concepts("pill").pk, out_of="drug")
+    taken_out = patient.actions.first()
+    author.post("move-concept", concepts("drug").pk, under="pill")
+
+    author.undo(taken_out)
+
+    assert "Words of drug" in author.read("concepts")
+
+
 def test_search_finds_names_and_words(author, concepts):
     assert "Words of opioid" in author.read("concepts", q="MORPH")
     assert "Words of drug" not in author.read("concepts", q="pill")

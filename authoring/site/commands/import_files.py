@@ -17,7 +17,8 @@ def run(options: Namespace) -> None:
         print(notice, file=sys.stderr)
     for script in (reading.script for reading in readings if reading.script):
         answered, rules = script.counts["labelled rules with an answer"], script.counts["labelled rules"]
-        print(f"{answered:,} of {rules:,} labelled rules have an answer.")
+        if rules:
+            print(f"{answered:,} of {rules:,} labelled rules have an answer.")
         if script.other_bots:
             print(f"This is the bot {script.bot}. Import another with --bot: {', '.join(script.other_bots)}.")
     print(f"{character}: {outcome.summary}.")
