@@ -54,7 +54,8 @@ def question_list(request: MemberRequest) -> HttpResponse:
     facts = Facts(character)
     context = {
         "page": page,
-        "questions": [(row, facts.filled(row.answer), facts.missing(row.answer)) for row in counted],
+        "questions": counted,
+        "rows": [(row, facts.filled(row.answer), facts.missing(row.answer)) for row in counted],
         "topics": character.topics.all(),
         "filters": FILTERS,
         "total": character.questions.count(),
