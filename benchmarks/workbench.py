@@ -87,7 +87,8 @@ def in_the_browser(bedside: Installation) -> Iterator[Measure]:
     with sync_playwright() as playwright:
         author = Visitor(launch_chromium(playwright).new_context(base_url=bedside.address).new_page(), bedside)
         author.sign_in("ada", PASSWORD)
-        page, loads = author.page, {}
+        page = author.page
+        loads: dict[str, list[float]] = {}
         for path in ("", "questions/", "failures/", "confusions/", "responses/", "confidence/", "evaluation/"):
             for _ in range(5):
                 page.goto(f"/c/1/report/{path}")

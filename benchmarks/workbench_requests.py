@@ -97,7 +97,7 @@ def writes(client: Client, character: Character, live: Dialogue) -> Iterator[Req
     question = character.questions.get(text="any other problems")
     turn = Turn.objects.waiting()[0]
 
-    def post(name: str, *arguments: Any, body: Any = None, **form: Any) -> Request:
+    def post(name: str, /, *arguments: Any, body: Any = None, **form: Any) -> Request:
         address = reverse(name, args=[character.pk, *arguments])
         return f"Action: {name}", partial(client.post, address, *((form,) if body is None else (body, JSON)))
 

@@ -1,13 +1,13 @@
 """Grades are worked out afresh from the logs and annotations, so a corrected turn regrades its dialogue at once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from authoring.assessment.models import ChecklistItem
-from authoring.content.models import Character
+from authoring.content.models import Alternative, Character
 from authoring.content.names import QuestionIndex
 from authoring.dialogues.models import Annotation, Dialogue, Turn
 from authoring.dialogues.verdicts import verdicts
@@ -64,9 +64,15 @@ def grade_dialogues(character: Character, dialogues: QuerySet[Dialogue]) -> list
     rows = Turn.objects.filter(dialogue__in=dialogues).values_list("dialogue", "pk", "log")
     turns = grouped((dialogue_id, (pk, log)) for dialogue_id, pk, log in rows)
     listed = {item.question_id for item in checklist}
+    alternatives = grouped(
+        Alternative.objects.filter(question__character=character).values_list("question", "counts_as")
+    )
+
+    def earned_by(question_ids: Iterable[int]) -> set[int]:
+        return {each for pk in question_ids for each in (pk, *alternatives[pk])}
 
     def ids(texts: Sequence[str]) -> set[int]:
-        return {question.pk for text in texts if (question := questions.find(text))}
+        return earned_by(question.pk for text in texts if (question := questions.find(text)))
 
     def graded(dialogue: Dialogue) -> Grade:
         grade = Grade(dialogue, checklist, len(turns[dialogue.pk]))
@@ -74,7 +80,7 @@ def grade_dialogues(character: Character, dialogues: QuerySet[Dialogue]) -> list
         unsure: list[tuple[int, set[int]]] = []
         for pk, log in turns[dialogue.pk]:
             if verdict := settled.get(pk):
-                certain.update(verdict.question_ids)
+                certain |= earned_by(verdict.question_ids)
             elif log:
                 answered = ids(log["questions"]) if log["decision"] == "answer" else set()
                 grade.asked |= answered

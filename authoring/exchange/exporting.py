@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from authoring.content.models import Character
 from authoring.dialogues.privacy import anonymous
-from authoring.exchange.formats import archive, chatscript, sheet_writer
+from authoring.exchange.formats import archive, chatscript, rasa_writer, sheet_writer
 from authoring.exchange.gather import gather_content, gather_dialogues
 from authoring.exchange.package import Package
 from authoring.history.recorder import read_consistently
@@ -26,6 +26,7 @@ FORMATS = {
     ".dialogues.csv": Format("Dialogue sheet", "Turns and their annotations", sheet_writer.dialogue_csv, True),
     ".csv": Format("Question sheet", "Questions, variants, answers and topics", sheet_writer.question_csv),
     ".top": Format("ChatScript", "Concepts, questions, patterns, answers and facts", chatscript.write),
+    ".yml": Format("Rasa", "Intents, examples, responses and rules", rasa_writer.write),
     ".json": Format("Everything", "All content and logs, to move to another Bedside", archive.write, True),
 }
 

@@ -10,7 +10,7 @@ from authoring.content.wording import counted, key_of
 from authoring.exchange.content_merger import ContentMerger
 from authoring.exchange.dialogue_merger import merge_dialogues
 from authoring.exchange.files import File, unzipped
-from authoring.exchange.formats import archive, chatscript, sheets
+from authoring.exchange.formats import archive, chatscript, dialogflow, qna_maker, rasa, sheets
 from authoring.exchange.outcome import Outcome
 from authoring.exchange.package import Reading
 from authoring.exchange.response_merger import merge_answers, merge_responses
@@ -19,13 +19,19 @@ from authoring.exchange.sheet import at
 from authoring.history.recorder import recording
 from authoring.site.errors import Refusal
 
-ACCEPTED = "Bedside reads sheets (.csv, .tsv, .txt, .xlsx), ChatScript (.top, .tbl) and its own .json."
+ACCEPTED = (
+    "Bedside reads sheets (.csv, .tsv, .txt, .xlsx), ChatScript (.top, .tbl), Rasa (.yml), Dialogflow ES (.zip), "
+    "QnA Maker (.tsv, .xlsx) and its own .json."
+)
 
 
 def read_files(files: Sequence[File], *, bot: str | None = None, character: Character | None = None) -> list[Reading]:
     """`bot` picks one of a ChatScript project's. `character` is where the readings will go, if it exists yet."""
     unread = unzipped(files)
-    readings = [*chatscript.read(unread, bot=bot, character=character), *archive.read(unread), *sheets.read(unread)]
+    readings = chatscript.read(unread, bot=bot, character=character)
+    # Sheets come last, since QnA Maker's exports look like them.
+    for reader in (archive, rasa, dialogflow, qna_maker, sheets):
+        readings += reader.read(unread)
     for file in unread:
         if file.chosen:
             raise Refusal(f"{file.path}: this is not a file that Bedside can import. {ACCEPTED}")

@@ -22,7 +22,9 @@ def published_model(character_id: int) -> Model:
     query = "SELECT id, number, digest FROM training_model WHERE character_id = %s AND is_published"
     for model in Model.objects.raw(query, [character_id]):
         return model
-    raise Unavailable(f"{quoted(Character.objects.get(pk=character_id).name)} has no published model yet. Train and publish it first.")
+    raise Unavailable(
+        f"{quoted(Character.objects.get(pk=character_id).name)} has no published model yet. Train and publish it first."
+    )
 
 
 def load(model: Model) -> "ranking.Model":

@@ -2,12 +2,13 @@
 
 import pytest
 from django.test import Client
-from django.urls import URLResolver, get_resolver, reverse
+from django.urls import reverse
 
 from authoring.accounts.models import Role
 from authoring.accounts.tokens import create_token
 from authoring.content.characters import create_character
 from authoring.history.models import Action
+from tests.routes import routes
 from tests.workbench.conftest import Member
 
 LOWEST_ROLE = {
@@ -33,16 +34,6 @@ SIGNED_IN = "home create-character restore-character password"
 BY_SECRET_LINK = "first-account join welcome interview say finish"
 BY_TOKEN = "start_a_dialogue send_a_turn finish_and_score import export train job_status"
 PUBLIC = "health job-health sign-in sign-out api:api-root api:openapi-json api:openapi-view"
-
-
-def routes(resolver=None, prefix="", parameters=()):
-    """Each URL's name, with the names of its parameters."""
-    for entry in (resolver or get_resolver()).url_patterns:
-        names = (*parameters, *entry.pattern.converters)
-        if isinstance(entry, URLResolver):
-            yield from routes(entry, f"{entry.namespace}:" if entry.namespace else prefix, names)
-        else:
-            yield f"{prefix}{entry.name}", names
 
 
 def address(name, character_id, other=1):

@@ -113,6 +113,13 @@ def test_adding_to_the_checklist_can_be_undone(patient, author):
     assert author.get("checklist").context["size"] == 0
 
 
+def test_a_question_that_counts_as_an_item_earns_its_mark(shared_patient):
+    onset, site = (shared_patient.questions.get(text=text) for text in ("When did it start?", "Where does it hurt?"))
+    onset.counts_as.create(counts_as=site)
+
+    assert grade_dialogue(chat(shared_patient, "when did it start")[0]).score == 0.5
+
+
 def test_marks_survive_a_merge(shared_patient, author):
     dialogue, _ = chat(shared_patient, "when did it start")
 

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 
 from authoring.accounts.access import MemberRequest, member_view
 from authoring.accounts.models import Role
+from authoring.content.facts import Facts
 from authoring.content.models import Character, Response
 from authoring.dialogues import annotating, inbox
 from authoring.dialogues.cards import dialogue_cards, inbox_cards
@@ -30,7 +31,11 @@ class Decision(BaseModel):
 
 def _questions(character: Character) -> list[dict[str, Any]]:
     answer = Response.objects.filter(response_class=OuterRef("response_class")).values("text")[:1]
-    return list(character.questions.annotate(answer=Subquery(answer)).values("id", "text", "answer"))
+    rows, facts = character.questions.annotate(answer=Subquery(answer)), Facts(character)
+    return [
+        {"id": pk, "text": text, "answer": facts.filled(answer or "")}
+        for pk, text, answer in rows.values_list("pk", "text", "answer")
+    ]
 
 
 @member_view(Role.ANNOTATOR)
@@ -81,7 +86,8 @@ def turn_in_dialogue(request: MemberRequest, turn_id: int) -> HttpResponse:
 def response_choices(request: MemberRequest) -> HttpResponse:
     question = get_object_or_404(request.character.questions, pk=number(request.GET.get("question")))
     responses = request.character.responses.filter(response_class=question.response_class_id)
-    return JsonResponse({"responses": list(responses.values("id", "text"))})
+    facts = Facts(request.character)
+    return JsonResponse({"responses": [{"id": each.pk, "text": facts.filled(each.text)} for each in responses]})
 
 
 @member_view(Role.ANNOTATOR, "POST")

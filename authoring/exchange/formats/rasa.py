@@ -1,4 +1,4 @@
-"""Reads Rasa's YAML: intents, responses, synonyms and lookup tables. Rules and stories only say which reply is whose."""
+"""Reads Rasa YAML: intents, responses, synonyms and lookup tables. Rules and stories say which reply is whose."""
 
 import re
 from collections import Counter, defaultdict

@@ -2,6 +2,7 @@ import sys
 from argparse import Namespace
 
 from authoring.content.characters import character_named
+from authoring.content.facts import Facts
 from authoring.site.errors import Refusal
 from authoring.training.models import Job
 from authoring.training.retraining import train_now
@@ -14,6 +15,8 @@ def run(options: Namespace) -> None:
     model = job.model
     if model.encoder_fault:
         print(model.encoder_fault, file=sys.stderr)
+    if gaps := Facts(job.character).gaps():
+        print(f"Responses that need a missing fact are never said: {', '.join(gaps)}.", file=sys.stderr)
     if not model.is_published:
         raise Refusal(f"{model} was kept as a draft. {job.message}")
     accuracy = "" if model.accuracy is None else f" Held-out accuracy: {model.accuracy:.1%}."
