@@ -19,7 +19,7 @@ FEATURES = (
     Feature("asked_before", "having been asked already", 0.0),
     Feature("expected", "following the question that it expects", 3.0, learned=False),
     Feature("unexpected", "following the question that it expects", -6.0, learned=False),
-    Feature("offered", "having just been offered", 1.0),
+    Feature("offered", "having just been offered", 0.5),
 )
 RECENT = 4
 FADING = 0.7 ** np.arange(RECENT)
