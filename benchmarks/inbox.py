@@ -12,7 +12,7 @@ from ranking import Corpus, Dialogue, Turn, load_encoder
 from ranking.evaluation import mcnemar, predict_dialogues
 from ranking.evaluation.error_kinds import is_failure
 from ranking.evaluation.folds import split_fold
-from ranking.inbox import Place, order_inbox
+from ranking.inbox import Place, order_inbox, read_logs
 from ranking.questions import QuestionRanker, train_questions
 
 FOLDS = 4
@@ -50,7 +50,7 @@ def by_inbox(pool: Corpus) -> Iterator[tuple[int, QuestionRanker]]:
     ranker = train_on(pool, labels)
     for decisions in range(RETRAIN_EVERY, INBOX_DECISIONS + 1, RETRAIN_EVERY):
         waiting = [place for place in truth if place not in labels]
-        for group in order_inbox(ranker, ranker.interpret_dialogues(texts), waiting)[:RETRAIN_EVERY]:
+        for group in order_inbox(ranker, read_logs(ranker, texts), waiting)[:RETRAIN_EVERY]:
             labels |= dict.fromkeys(group.turns, truth[group.turns[0]])
         yield decisions, (ranker := train_on(pool, labels, ranker))
 

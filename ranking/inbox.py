@@ -4,7 +4,8 @@ import heapq
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,12 +13,14 @@ from numpy.typing import NDArray
 from ranking.evaluation.error_kinds import leans_on_context
 from ranking.exchange import Exchange
 from ranking.questions import QuestionRanker
+from ranking.questions.decisions import settle_offer
 
 Place = tuple[int, int]
 """A dialogue's index, and a turn's position in it."""
 
 NEIGHBOUR_SIMILARITY = 0.75
 CLUSTER_SIMILARITY = 0.7
+DOUBT_POWER = 0.5
 UNSURE = 0.4
 COMPARED = 6_000
 
@@ -31,6 +34,22 @@ class Group:
     """Shared by similar groups that fit no question."""
 
 
+def read_logs(ranker: QuestionRanker, dialogues: Sequence[Sequence[str]]) -> list[list[Exchange]]:
+    """Read dialogues that are over. Their "okay" answers no clarification of this ranker's, since none was heard."""
+    chats = ranker.interpret_dialogues(dialogues)
+    for chat in chats:
+        for position, (before, exchange) in enumerate(pairwise(chat), 1):
+            if only_picks(exchange.text, before):
+                unheard = [*chat[: position - 1], replace(before, decision="fallback", questions=())]
+                chat[position] = ranker.interpret([exchange.text], [unheard])[0]
+    return chats
+
+
+def only_picks(text: str, before: Exchange) -> bool:
+    """Whether a text is a bare "yes" or "the second" after a clarification, and so no wording of a question."""
+    return before.decision == "clarify" and settle_offer(text, before.questions, ()) is not None
+
+
 def order_inbox(ranker: QuestionRanker, chats: Sequence[Sequence[Exchange]], waiting: Sequence[Place]) -> list[Group]:
     """Group the `waiting` turns, most useful first. `chats` holds what the ranker made of every dialogue."""
     alike = defaultdict(list)
@@ -40,11 +59,12 @@ def order_inbox(ranker: QuestionRanker, chats: Sequence[Sequence[Exchange]], wai
         return []
     sizes = np.array([len(turns) for turns in groups])
     confidence = np.array([np.mean([chats[d][p].guesses[0].confidence for d, p in turns]) for turns in groups])
-    errors = sizes * (1 - confidence)
+    doubt = 1 - confidence
+    errors = sizes * doubt
     # Comparing all with all is quadratic. The doubtful groups fill many hours, and the rest keep their plain order.
     compared, rest = np.split(np.argsort(-errors, kind="stable"), [COMPARED])
     vectors = ranker.vectors([chats[d][p].text for d, p in (groups[index][0] for index in compared)])
-    order = [*compared[_greedy_cover(_closeness(vectors), errors[compared])], *rest]
+    order = [*compared[_greedy_cover(_closeness(vectors), errors[compared], doubt[compared] ** DOUBT_POWER)], *rest]
     unsure = confidence[compared] < UNSURE
     clusters = dict(zip(compared[unsure], _clusters(vectors[unsure], sizes[compared[unsure]]), strict=True))
     return [Group(tuple(groups[index]), clusters.get(index)) for index in order]
@@ -67,19 +87,20 @@ def _closeness(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
     return np.clip(closeness, 0, 1, out=closeness)
 
 
-def _greedy_cover(closeness: NDArray[np.float32], errors: NDArray[np.float64]) -> list[int]:
+def _greedy_cover(closeness: NDArray[np.float32], errors: NDArray[np.float64], news: NDArray[np.float64]) -> list[int]:
     """A group is worth the errors that its label may remove: its own and its close neighbours'.
 
+    That counts in the measure that its own label is `news`: confirming a sure guess teaches its neighbours nothing.
     Once it is chosen, those neighbours are worth less, so the top of the inbox is not one doubt in many wordings.
     """
     covered = np.zeros(len(errors), dtype=np.float32)
-    heap = [(-float(gain), index) for index, gain in enumerate(closeness @ errors.astype(np.float32))]
+    heap = [(-float(gain), index) for index, gain in enumerate(news * (closeness @ errors.astype(np.float32)))]
     heapq.heapify(heap)
     order = []
     while heap:
         # Gains only fall, so the top one needs checking, and the others can stay stale.
         _, index = heapq.heappop(heap)
-        entry = (-float(np.maximum(closeness[index] - covered, 0) @ errors), index)
+        entry = (-float(news[index] * (np.maximum(closeness[index] - covered, 0) @ errors)), index)
         if heap and entry > heap[0]:
             heapq.heappush(heap, entry)
         else:

@@ -45,7 +45,9 @@ def _cards(character: Character, which: Q) -> list[Card]:
 
     def card(turn: Turn) -> Card:
         log = turn.log or {}
-        guesses = turn.prediction.guesses if hasattr(turn, "prediction") else log.get("guesses", [])
+        guesses, answered = log.get("guesses", []), log["questions"] if log.get("decision") == "answer" else []
+        if hasattr(turn, "prediction"):
+            guesses, answered = turn.prediction.guesses, turn.prediction.answered
         offered: dict[int, float] = {}
         for guess in guesses:
             if question := questions.find(guess["question"]):
@@ -57,7 +59,7 @@ def _cards(character: Character, which: Q) -> list[Card]:
             "position": turn.position,
             "text": turn.text,
             "reply": log.get("reply", ""),
-            "decision": log.get("decision", ""),
+            "answered": list(dict.fromkeys(found.pk for text in answered if (found := questions.find(text)))),
             "gap": log.get("unanswered", []),
             "guesses": [{"id": pk, "confidence": confidence} for pk, confidence in offered.items()],
             "verdict": verdict and list(verdict.question_ids),

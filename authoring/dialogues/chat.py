@@ -14,7 +14,7 @@ from authoring.dialogues.logs import Log, log_from_json, log_to_json
 from authoring.dialogues.models import Dialogue, Turn
 from authoring.site.errors import Clash, Refusal, TooFast
 from authoring.training.store import load, needing_encoder, published_model
-from ranking import Exchange
+from ranking.inbox import only_picks
 
 # The limits are on a dialogue and on a character, never on an address: a classroom shares one.
 TURNS_A_DIALOGUE = 1_000
@@ -78,7 +78,7 @@ def _take_turn(dialogue: Dialogue, text: str, request_id: str) -> Log:
         text=text,
         log=log_to_json(log),
         request_id=request_id,
-        kept_out=_only_picks(text, history),
+        kept_out=bool(history) and only_picks(text, history[-1]),
     )
     return log
 
@@ -90,13 +90,6 @@ def _check_may_go_on(dialogue: Dialogue, turns: int) -> None:
         raise Refusal(f"An interview can have at most {TURNS_A_DIALOGUE:,} turns. Finish this one.")
     if turns >= TURNS_A_MINUTE and dialogue.turns.filter(created__gt=timezone.now() - MINUTE).count() >= TURNS_A_MINUTE:
         raise TooFast(f"That is more than {TURNS_A_MINUTE} messages in a minute. Wait a moment.")
-
-
-def _only_picks(text: str, history: list[Exchange]) -> bool:
-    """A bare "yes" or "the second", after a clarification, is no wording of a question, and must not train as one."""
-    from ranking.questions.decisions import settle_offer
-
-    return bool(history and history[-1].decision == "clarify" and settle_offer(text, history[-1].questions, ()))
 
 
 def finish_dialogue(dialogue: Dialogue) -> None:

@@ -92,7 +92,8 @@ class Prediction(models.Model):
     character = models.ForeignKey(Character, models.CASCADE, related_name="predictions", db_index=False)
     guesses = models.JSONField()
     confidence = models.FloatField()
-    decision = models.CharField(max_length=10)
+    answered = models.JSONField()
+    """The questions that the model would answer outright: none, one or two."""
     group = models.BigIntegerField(db_index=True)
     """Shared by turns that say the same, and were read the same."""
     priority = models.FloatField()

@@ -13,7 +13,7 @@ from authoring.training.claims import Claim
 from authoring.training.models import Job
 from authoring.training.store import load, needing_encoder
 from ranking import Exchange
-from ranking.inbox import order_inbox
+from ranking.inbox import order_inbox, read_logs
 
 DIALOGUES_AT_ONCE = 20
 
@@ -31,7 +31,7 @@ def predict_waiting_turns(claim: Claim) -> None:
         for start in range(0, len(dialogues), DIALOGUES_AT_ONCE):
             claim.progress("Reading the turns", 0.9 * start / len(dialogues))
             batch = dialogues[start : start + DIALOGUES_AT_ONCE]
-            chats += ranker.interpret_dialogues([[text for _, text in turns] for turns in batch])
+            chats += read_logs(ranker, [[text for _, text in turns] for turns in batch])
         groups = order_inbox(ranker, chats, places)
     rows = []
     for rank, group in enumerate(groups):
@@ -42,7 +42,7 @@ def predict_waiting_turns(claim: Claim) -> None:
                 character=character,
                 guesses=[asdict(guess) for guess in exchange.guesses],
                 confidence=exchange.guesses[0].confidence,
-                decision=exchange.decision,
+                answered=list(exchange.questions) if exchange.decision == "answer" else [],
                 group=members[0][0],
                 priority=len(groups) - rank,
                 cluster=group.cluster,

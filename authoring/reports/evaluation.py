@@ -73,14 +73,13 @@ def _trials(corpus: Corpus) -> Iterator[tuple[str, Corpus]]:
 
 
 def _thinned(corpus: Corpus, share: float) -> Corpus:
-    """Part of the annotated dialogues, evenly spaced; or part of each question's variants, if there are none."""
+    """Part of the annotated dialogues, and of each question's variants, evenly spaced."""
 
     def some(items: tuple[Any, ...]) -> tuple[Any, ...]:
         return tuple(item for i, item in enumerate(items) if round((i + 1) * share) > round(i * share))
 
-    if corpus.dialogues:
-        return replace(corpus, dialogues=some(corpus.dialogues))
-    return replace(corpus, questions=tuple(replace(q, variants=some(q.variants)) for q in corpus.questions))
+    questions = tuple(replace(question, variants=some(question.variants)) for question in corpus.questions)
+    return replace(corpus, questions=questions, dialogues=some(corpus.dialogues))
 
 
 def _examples(corpus: Corpus) -> int:

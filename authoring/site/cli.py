@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 from importlib.metadata import version
+from io import TextIOWrapper
 from pathlib import Path
 
 import django
@@ -79,6 +80,9 @@ def parser() -> argparse.ArgumentParser:
 def main(arguments: Sequence[str] | None = None) -> int:
     options = parser().parse_args(arguments)
     os.environ["DJANGO_SETTINGS_MODULE"] = "authoring.site.settings"
+    if isinstance(sys.stdout, TextIOWrapper):
+        # A terminal that cannot show a letter must not stop a command.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         django.setup()
         import_module("authoring.site.upgrade").prepare_database()

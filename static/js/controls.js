@@ -43,3 +43,8 @@ addEventListener("focusin", async ({ target }) => {
   list.dataset.loaded = "yes";
   list.innerHTML = await (await fetch(list.dataset.source)).text();
 });
+
+// On a phone the tabs scroll sideways, and the current one may be out of sight.
+for (const tab of document.querySelectorAll(".tabs [aria-current]")) {
+  tab.parentElement.scrollLeft = tab.offsetLeft - (tab.parentElement.clientWidth - tab.offsetWidth) / 2;
+}

@@ -1,7 +1,9 @@
+from dataclasses import replace
+
 from ranking import Corpus, Exchange, Guess, Question, train
 from ranking.evaluation.error_kinds import ErrorSorter
-from ranking.inbox import order_inbox
-from ranking.questions import HeldOut
+from ranking.inbox import order_inbox, read_logs
+from ranking.questions import HeldOut, Thresholds
 
 CORPUS = Corpus((Question("Do you smoke?"), Question("Do you drink?"), Question("Any allergies?")))
 
@@ -34,6 +36,14 @@ def test_an_unclear_follow_up_is_grouped_only_after_the_same_question():
     groups = ordered(after("Do you smoke?"), after("Do you drink?"), after("Do you drink?"))
 
     assert sorted(len(group) for group in groups if group[0] == "how much") == [1, 2]
+
+
+def test_an_okay_in_an_old_log_accepts_no_clarification():
+    ranker = replace(train(CORPUS, encoder=None).model.questions, thresholds=Thresholds(answer=1.0, clarify=0.0))
+    texts = [["do you smoke", "okay"]]
+
+    assert ranker.interpret_dialogues(texts)[0][1].decision == "answer"
+    assert read_logs(ranker, texts)[0][1].decision != "answer"
 
 
 def test_each_kind_of_error_is_told_apart():

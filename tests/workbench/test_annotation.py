@@ -154,6 +154,17 @@ def test_one_undo_takes_back_an_accepted_batch(logged, annotator):
     assert not Annotation.objects.filter(author=annotator.user).exists()
 
 
+def test_a_turn_that_asks_two_questions_is_never_accepted_as_one(published, annotator):
+    dialogue, _ = chat(published, "do you smoke or drink")
+    annotator.send("next-cards")
+    run_waiting_jobs()
+
+    (card,) = annotator.get("dialogue", dialogue.pk).context["cards"]
+
+    assert [published.questions.get(pk=pk).text for pk in card["answered"]] == ["Do you smoke?", "Do you drink?"]
+    assert "smoke or drink" not in annotator.read("confident-turns")
+
+
 def test_turns_that_fit_no_question_are_proposed_as_one(logged, annotator):
     clusters = annotator.get("proposals").context["clusters"]
     ((_, turns),) = next(each["texts"] for each in clusters if "parrot" in each["suggestion"])

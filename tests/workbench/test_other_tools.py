@@ -58,6 +58,7 @@ KNOWLEDGE_BASE = [
     ["Where?", "No.", "Editorial", "", "[]", "2"],
     ["Does it hurt?", '"Yes" and no.\\nIt {varies}.', "Editorial", "topic:Pain", "[]", "1"],
     ["Any fever?", "No.", "Editorial", "", "[]", "3"],
+    ["```", "", "", "", "", ""],
 ]
 
 

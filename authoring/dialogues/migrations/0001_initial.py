@@ -127,7 +127,7 @@ class Migration(migrations.Migration):
                 ),
                 ("guesses", models.JSONField()),
                 ("confidence", models.FloatField()),
-                ("decision", models.CharField(max_length=10)),
+                ("answered", models.JSONField()),
                 ("group", models.BigIntegerField(db_index=True)),
                 ("priority", models.FloatField()),
                 ("cluster", models.IntegerField(null=True)),

@@ -48,7 +48,8 @@ def confident_turns(request: MemberRequest) -> HttpResponse:
         decided = {turn_id: Verdict((question_id or 0,)) for turn_id, question_id in _ticked_turns(request).items()}
         return done(request, annotating.annotate(character, decided, by=request.user))
     job = refresh_predictions(character)
-    confident = open_predictions(character).filter(decision="answer")
+    # A turn that asks two questions is left to the inbox.
+    confident = open_predictions(character).filter(answered__0__isnull=False, answered__1__isnull=True)
     groups = (
         confident.values("group").annotate(surest=Max("confidence"), first=Min("turn")).order_by("-surest", "group")
     )
@@ -82,9 +83,9 @@ def proposals(request: MemberRequest) -> HttpResponse:
         {
             "id": row["cluster"],
             "size": row["size"],
-            "suggestion": suggested_question((found := members[row["cluster"]])[0].turn),
-            "nearest": Counter(each.guesses[0]["question"] for each in found).most_common(1)[0][0],
-            "texts": list(grouped((each.turn.text, each.turn_id) for each in found).items())[:25],
+            "suggestion": min((suggested_question(each.turn) for each in members[row["cluster"]]), key=len),
+            "nearest": Counter(each.guesses[0]["question"] for each in members[row["cluster"]]).most_common(1)[0][0],
+            "texts": list(grouped((each.turn.text, each.turn_id) for each in members[row["cluster"]]).items())[:25],
         }
         for row in page
     ]

@@ -72,9 +72,12 @@ def _read_pairs(collector: Collector, rows: list[Pair]) -> None:
     """Rows with one id, or else with one answer, are wordings of one question. A row's place is under the key ""."""
 
     def identity(row: Pair) -> str:
-        return row.get("qnaid", "").strip() or repr([row.get("answer") or row[""], row.get("metadata")])
+        return row.get("qnaid", "").strip() or repr([row["answer"], row.get("metadata")])
 
-    pairs = grouped((identity(row), row) for row in rows)
+    for row in rows:
+        if not key_of(row.get("answer", "")):
+            collector.note(row[""], "QnA Maker writes an answer in every row. This one has none, and was left out")
+    pairs = grouped((identity(row), row) for row in rows if key_of(row.get("answer", "")))
     for pair_id, (first, *others) in pairs.items():
         for row in (first, *others):
             if not key_of(row.get("question", "")):
@@ -83,9 +86,8 @@ def _read_pairs(collector: Collector, rows: list[Pair]) -> None:
         question = collector.question(pair_id, first["question"], one_line(topic[1]) if topic else "")
         wordings = [row["question"] for row in (first, *others) if one_line(row["question"]) != question.text]
         collector.add_variants(pair_id, wordings, first[""])
-        if answer := first.get("answer", "").replace("\\n", "\n").strip():
-            collector.change(pair_id, response_class=question.text)
-            collector.add_responses(question.text, [Response("", "", escape_braces(answer))])
+        collector.change(pair_id, response_class=question.text)
+        collector.add_responses(question.text, [Response("", "", escape_braces(first["answer"].replace("\\n", "\n")))])
     for pair_id, (first, *_) in pairs.items():
         _read_prompts(collector, pair_id, first)
     source = collector.reading.source

@@ -31,7 +31,7 @@ const guesses = () => {
   const guessed = card.guesses.filter(({ id }) => !card.verdict?.includes(id));
   return [...labelled, ...guessed.map(({ id, confidence }) => ({ id, note: sureness(confidence) }))].slice(0, 5);
 };
-const accepted = () => card.verdict ?? guesses().slice(0, 1).map(({ id }) => id);
+const accepted = () => card.verdict ?? (card.answered.length ? card.answered : guesses().slice(0, 1).map(({ id }) => id));
 
 function pickQuestion(id) {
   if (state.picked?.length === 0) return enter("guesses", { picked: [id] });
@@ -56,7 +56,8 @@ function prompt() {
     return hasChoice ? `Which response to “${labelOf(accepted())}” is best here?` : "This question has no other responses to choose from.";
   }
   if (state.picked) return state.picked.length ? `“${textOf(state.picked[0])}”, and which second question?` : "Pick the first question.";
-  return card.disputed ? "Annotators disagree about this turn." : "";
+  if (card.disputed) return "Annotators disagree about this turn.";
+  return accepted().length > 1 ? `This asks two questions, and Accept takes both: ${labelOf(accepted())}` : "";
 }
 
 function draw() {
