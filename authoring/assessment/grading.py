@@ -10,8 +10,9 @@ from authoring.assessment.models import ChecklistItem
 from authoring.content.models import Alternative, Character
 from authoring.content.names import QuestionIndex
 from authoring.dialogues.models import Annotation, Dialogue, Turn
-from authoring.dialogues.verdicts import verdicts
+from authoring.dialogues.verdicts import verdict_of, verdicts
 from authoring.exchange.gather import grouped
+from authoring.history.rows import among
 
 SURE = 0.8
 PLAUSIBLE = 0.1
@@ -63,6 +64,10 @@ def grade_dialogues(character: Character, dialogues: QuerySet[Dialogue]) -> list
     settled = verdicts(Annotation.objects.filter(turn__dialogue__in=dialogues))
     rows = Turn.objects.filter(dialogue__in=dialogues).values_list("dialogue", "pk", "log")
     turns = grouped((dialogue_id, (pk, log)) for dialogue_id, pk, log in rows)
+    open_turns = [pk for pk, verdict in settled.items() if verdict is None]
+    disputed = grouped((row.turn_id, row) for row in among(Annotation.objects.standing(), "turn", open_turns))
+    revisions = character.models.exclude(published=None).values_list("number", "revision")
+    by_model = {number: questions.as_of(revision) for number, revision in revisions}
     listed = {item.question_id for item in checklist}
     alternatives = grouped(
         Alternative.objects.filter(question__character=character).values_list("question", "counts_as")
@@ -71,8 +76,9 @@ def grade_dialogues(character: Character, dialogues: QuerySet[Dialogue]) -> list
     def earned_by(question_ids: Iterable[int]) -> set[int]:
         return {each for pk in question_ids for each in (pk, *alternatives[pk])}
 
-    def ids(texts: Sequence[str]) -> set[int]:
-        return earned_by(question.pk for text in texts if (question := questions.find(text)))
+    def ids(texts: Sequence[str], log: dict[str, Any]) -> set[int]:
+        index = by_model.get(log["model"], questions)
+        return earned_by(question.pk for text in texts if (question := index.find(text)))
 
     def graded(dialogue: Dialogue) -> Grade:
         grade = Grade(dialogue, checklist, len(turns[dialogue.pk]))
@@ -81,13 +87,17 @@ def grade_dialogues(character: Character, dialogues: QuerySet[Dialogue]) -> list
         for pk, log in turns[dialogue.pk]:
             if verdict := settled.get(pk):
                 certain |= earned_by(verdict.question_ids)
+            elif pk in settled:
+                # While annotators disagree, the learner has the benefit of the doubt.
+                unsure.append((pk, earned_by(each for row in disputed[pk] for each in verdict_of(row).question_ids)))
+                grade.asked |= unsure[-1][1]
             elif log:
-                answered = ids(log["questions"]) if log["decision"] == "answer" else set()
+                answered = ids(log["questions"], log) if log["decision"] == "answer" else set()
                 grade.asked |= answered
-                if answered and log["guesses"][0]["confidence"] >= SURE and pk not in settled:
+                if answered and log["guesses"][0]["confidence"] >= SURE:
                     certain |= answered
                 else:
-                    unsure.append((pk, answered | ids(_plausible(log["guesses"]))))
+                    unsure.append((pk, answered | ids(_plausible(log["guesses"]), log)))
         grade.asked |= certain
         grade.doubtful_turn_ids = [pk for pk, candidates in unsure if candidates & listed - certain]
         return grade

@@ -142,6 +142,8 @@ class FormerName(models.Model):
 
     question = models.ForeignKey(Question, models.CASCADE, related_name="former_names")
     key = models.TextField()
+    revision = models.PositiveIntegerField(default=0)
+    """The character's last revision in which the question had this name."""
 
 
 class Variant(models.Model):

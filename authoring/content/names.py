@@ -1,7 +1,8 @@
 """Finding rows by the names that people, sheets and models use for them."""
 
 from collections.abc import Collection, Iterable
-from typing import TypeVar
+from copy import copy
+from typing import Self, TypeVar
 
 from authoring.content.models import Character, FormerName, Named, Question
 from authoring.content.wording import key_of, one_line, quoted
@@ -44,9 +45,17 @@ class QuestionIndex:
     def __init__(self, character: Character) -> None:
         self.by_id = {question.pk: question for question in character.questions.all()}
         former = FormerName.objects.filter(question__character=character).order_by("pk")
-        self._by_key = {key: self.by_id[pk] for key, pk in former.values_list("key", "question_id") if pk in self.by_id}
+        rows = former.values_list("key", "question_id", "revision")
+        self._former = [(key, self.by_id[pk], revision) for key, pk, revision in rows if pk in self.by_id]
+        self._by_key = {key: question for key, question, _ in self._former}
         self._found: dict[str, Question] = {}
         self.extend(list(self.by_id.values()))
+
+    def as_of(self, revision: int) -> Self:
+        """The index for a model of that revision, whose names may have passed to other questions since."""
+        then, since = copy(self), [row for row in reversed(self._former) if row[2] >= revision]
+        then._by_key, then._found = self._by_key | {key: question for key, question, _ in since}, {}
+        return then
 
     def extend(self, questions: Iterable[Question]) -> None:
         for question in questions:

@@ -8,8 +8,10 @@ from authoring.content.answers import answer_of, drop_own_classes, write_answer
 from authoring.content.models import Character, FormerName, Question, Topic
 from authoring.content.names import ensure_named
 from authoring.content.wording import NAME_LIMIT, checked, checked_prose, checked_question, counted, key_of, quoted
+from authoring.dialogues.models import Annotation
 from authoring.history.models import Action
 from authoring.history.recorder import Recorder, edited_fields, recording
+from authoring.history.rows import among
 from authoring.site.errors import Refusal
 
 
@@ -71,16 +73,28 @@ def set_topic(character: Character, questions: Sequence[Question], topic: str, *
 def delete_questions(character: Character, questions: Sequence[Question], *, by: User) -> Action | None:
     """Their variants go too, and their turns wait to be annotated again."""
     with recording(character, by, f"Deleted {_named(questions)}") as changes:
-        changes.delete(questions)
+        remove_questions(changes, questions)
         drop_own_classes(changes, questions)
     return changes.action
+
+
+def remove_questions(changes: Recorder, questions: Sequence[Question]) -> None:
+    """A turn that asks one of them and another question goes on asking the other."""
+    ids = {question.pk for question in questions}
+    pairs = among(Annotation.objects.filter(second_question__isnull=False), "question", ids)
+    changes.update_each(
+        (row, {"question_id": row.second_question_id, "second_question_id": None, "response_id": None})
+        for row in pairs
+        if row.second_question_id not in ids
+    )
+    changes.delete(questions)
 
 
 def _rename(changes: Recorder, question: Question, text: str) -> None:
     key = key_of(text)
     if key != question.key:
         _refuse_twin(changes.character, text)
-        changes.add(FormerName(question=question, key=question.key))
+        changes.add(FormerName(question=question, key=question.key, revision=changes.character.revision))
     classes = changes.character.response_classes
     if key == question.key or not classes.filter(key=key).exists():
         changes.update(classes.filter(pk=question.response_class_id or 0, key=question.key), name=text, key=key)

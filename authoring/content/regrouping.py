@@ -58,7 +58,7 @@ def _merge(changes: Recorder, source: Question, into: Question) -> None:
     for relation, rows in dependants_of(Question, [source.pk]):
         if not (relation.one_to_one and relation.field.model._base_manager.filter(question=into).exists()):
             changes.update(rows, **{relation.field.attname: into.pk})
-    changes.add(FormerName(question=into, key=source.key))
+    changes.add(FormerName(question=into, key=source.key, revision=changes.character.revision))
     if source.response_class_id and not Response.objects.filter(response_class=into.response_class_id).exists():
         changes.update([into], response_class_id=source.response_class_id)
     changes.update([into], topic_id=into.topic_id or source.topic_id, pattern=joined_pattern(into, source))

@@ -1,6 +1,7 @@
 """Saving people's verdicts on turns. One annotator's verdict never replaces another's."""
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 
 from django.contrib.auth.models import User
 
@@ -67,7 +68,8 @@ def _annotate(changes: Recorder, turns: Sequence[Turn], decided: Mapping[int, Ve
         verdict, earlier = decided[turn.pk], standing[turn.pk]
         own = [row for row in earlier if row.author_id == (changes.by and changes.by.pk)]
         differing = [row for row in earlier if not verdict_of(row).agrees_with(verdict)]
-        if not any(verdict_of(row) == verdict for row in own):
+        # Accepting a question again keeps the response that was picked with it.
+        if not any(verdict in (verdict_of(row), replace(verdict_of(row), response_id=None)) for row in own):
             first, second, *_ = [*verdict.question_ids, None, None]
             asked = {"question_id": first, "second_question_id": second, "response_id": verdict.response_id}
             new.append(Annotation(turn=turn, author=changes.by, **asked))

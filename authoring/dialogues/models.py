@@ -81,6 +81,9 @@ class Annotation(models.Model):
 
     class Meta:
         ordering = ["pk"]
+        constraints = [
+            models.UniqueConstraint("turn", "author", condition=models.Q(overruled=False), name="one_verdict_a_person")
+        ]
 
 
 class Prediction(models.Model):

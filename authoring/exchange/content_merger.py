@@ -1,6 +1,6 @@
 """Brings a package's questions, concepts and facts into a character.
 
-An import adds and updates. It never deletes, and a blank value leaves what is there.
+An import adds and updates, and a blank value leaves what is there.
 """
 
 import math
@@ -37,9 +37,11 @@ from authoring.content.wording import (
 from authoring.exchange.outcome import Outcome
 from authoring.exchange.package import Package
 from authoring.history.recorder import Recorder
+from authoring.reports.models import Dismissal
 from authoring.site.errors import Refusal
 from ranking import corpus
-from ranking.concepts import break_cycles
+from ranking.concepts import ConceptIndex, break_cycles
+from ranking.responses.vocabulary import name_key
 
 PATTERN_LIMIT = 50_000
 
@@ -48,6 +50,7 @@ class ContentMerger:
     def __init__(self, changes: Recorder, outcome: Outcome) -> None:
         self.changes, self.outcome, self.character = changes, outcome, changes.character
         self.questions = QuestionIndex(self.character)
+        self.responses_merged_away: set[str] = set()
 
     def merge(self, package: Package) -> None:
         self._questions(package.questions)
@@ -117,7 +120,14 @@ class ContentMerger:
             return [(self.questions[question].pk, text) for question, values in texts.items() for text in values]
 
         variants = [(self.questions[e.text].pk, checked(v, "variant")) for e in package.questions for v in e.variants]
-        add(Variant, "variant", "key", (Variant(question_id=pk, text=text, key=key_of(text)) for pk, text in variants))
+        accepted = set(each(package.accepted_overlaps))
+        wordings = (
+            Variant(question_id=pk, text=text, key=key_of(text), overlap_accepted=(pk, text) in accepted)
+            for pk, text in variants
+        )
+        add(Variant, "variant", "key", wordings)
+        apart = (Dismissal(question_id=pk, other=self.questions[text]) for pk, text in each(package.kept_apart))
+        add(Dismissal, "pair kept apart", "other_id", apart)
         follows = [(pk, self.questions[text].pk) for pk, text in each({e.text: e.follows for e in package.questions})]
         rejoinders = (Rejoinder(question_id=pk, previous_id=previous) for pk, previous in follows)
         add(Rejoinder, "rejoinder", "previous_id", rejoinders)
@@ -147,11 +157,13 @@ class ContentMerger:
             return
         rows = {concept.key: concept for concept in self.character.concepts.all()}
         before = {key: value_of(row) for key, row in rows.items()}
-        merged = dict(before)
+        merged, index = dict(before), ConceptIndex(list(before.values()))
         for entry in entries:
             name = checked(one_line(entry.name).removeprefix("~"), "concept’s name")
             old = merged.get(key_of(name), corpus.Concept(name))
-            members, exclusions = _joined(old.members, entry.members), _joined(old.exclusions, entry.exclusions)
+            held = index.expansion(name) if key_of(name) in before else ()
+            more = [member for member in entry.members if member.lower() not in held]
+            members, exclusions = _joined(old.members, more), _joined(old.exclusions, entry.exclusions)
             merged[key_of(name)] = corpus.Concept(old.name, members, exclusions)
         unbroken, cycles = break_cycles(list(merged.values()), keeping=before.values())
         self.outcome.notices += [
@@ -170,12 +182,14 @@ class ContentMerger:
         self.outcome.added["concept"] += len(self.changes.create(new))
 
     def _pairs(self, table: type[Fact] | type[Replacement], noun: str, values: Mapping[str, str]) -> None:
-        rows = {row.key: row for row in table.objects.filter(character=self.character)}
+        # A slot takes `pain site` and `pain_site` for one fact.
+        identity = name_key if table is Fact else key_of
+        rows = {identity(row.name): row for row in table.objects.filter(character=self.character)}
         new = {}
         for name, value in values.items():
             name, value = checked(name, f"{noun}’s name"), checked_prose(value, noun)
-            if (row := rows.get(key := key_of(name))) is None:
-                new[key] = table(character=self.character, name=name, key=key, value=value)
+            if (row := rows.get(key := identity(name))) is None:
+                new[key] = table(character=self.character, name=name, key=key_of(name), value=value)
             elif value and value != row.value:
                 self.outcome.replace(noun, name, row.value, value)
                 self.changes.update([row], value=value)
@@ -184,7 +198,11 @@ class ContentMerger:
     def _settings(self, package: Package) -> None:
         if package.error_rate is not None and not 0 < package.error_rate < 1:
             raise Refusal(f"The error rate is {package.error_rate}; it must lie between 0 and 1.")
-        settings = {"description": checked_prose(package.description, "briefing"), "error_rate": package.error_rate}
+        settings = {
+            "description": checked_prose(package.description, "briefing"),
+            "error_rate": package.error_rate,
+            "retrains_itself": package.retrains_itself,
+        }
         for name, value in settings.items():
             if value and value != (before := getattr(self.character, name)):
                 self.outcome.replace("setting", name.replace("_", " "), before, value)

@@ -9,7 +9,7 @@ from django.db import transaction
 from authoring.content.characters import create_character
 from authoring.content.models import Character
 from authoring.content.wording import WORDING_LIMIT
-from authoring.dialogues.privacy import anonymous
+from authoring.dialogues.privacy import PLACEHOLDER, anonymous
 from authoring.exchange.files import File
 from authoring.exchange.formats.sheet_writer import agreed_label
 from authoring.exchange.gather import gather_content, gather_dialogues, grouped
@@ -21,14 +21,14 @@ DEMO_NAME = "Maria Okafor (demo)"
 
 @transaction.atomic
 def copy_character(original: Character, name: str, *, by: User) -> Character:
-    """Dialogues stay behind. Their annotated turns come along as variants, without learners' names."""
+    """Dialogues stay behind. Their annotated turns come along as variants, unless they name the learner."""
     package = gather_content(original)
     asked = grouped(
         (label.questions[0], turn.text)
         for dialogue in map(anonymous, gather_dialogues(original))
         for turn in dialogue.turns
         if (label := agreed_label(turn)) and len(label.questions) == 1
-        if not turn.kept_out and len(turn.text) <= WORDING_LIMIT
+        if not turn.kept_out and len(turn.text) <= WORDING_LIMIT and PLACEHOLDER not in turn.text
     )
     package.questions = [replace(q, variants=(*q.variants, *asked[q.text])) for q in package.questions]
     package.former_names = {}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.utils import timezone
@@ -9,6 +10,7 @@ from django.utils import timezone
 from authoring.content.wording import NAME_LIMIT, OUT_OF_SCOPE, TURN_LIMIT, checked, counted, key_of, one_line, quoted
 from authoring.dialogues.logs import log_to_json
 from authoring.dialogues.models import Annotation, Dialogue, Turn
+from authoring.dialogues.privacy import PLACEHOLDER, without_name
 from authoring.dialogues.verdicts import question_ids
 from authoring.exchange.content_merger import ContentMerger
 from authoring.exchange.gather import grouped
@@ -16,11 +18,9 @@ from authoring.exchange.package import Label, LoggedDialogue, LoggedTurn, Readin
 from authoring.history.rows import among
 from authoring.site.errors import Refusal
 
-Identity = tuple[str, tuple[str, ...]]
-
 
 def merge_dialogues(content: ContentMerger, reading: Reading) -> None:
-    entries = [entry for entry in reading.package.dialogues if entry.turns]
+    entries = [entry for entry in reading.package.dialogues if entry.turns or entry.finished]
     if not entries:
         return
     asked = (text for entry in entries for turn in entry.turns for label in turn.labels for text in label.questions)
@@ -32,26 +32,50 @@ def merge_dialogues(content: ContentMerger, reading: Reading) -> None:
     _merge_labels(content, reading, _merge_turns(content, entries))
 
 
-def _identity(name: str, texts: Sequence[str]) -> Identity:
+def _bare_name(name: str) -> str:
     # An exported sheet numbers the dialogues that share a name.
-    return re.sub(r" \(\d+\)$", "", key_of(name)), tuple(map(key_of, texts))
+    return re.sub(r" \(\d+\)$", "", key_of(name))
+
+
+def _is_same(entry: LoggedDialogue, dialogue: Dialogue, turns: Sequence[Turn]) -> bool:
+    """An export may have had the learner's name taken out, or have been made before a chat was over."""
+
+    def says_the_same(text: str, stored: str) -> bool:
+        return key_of(text) == key_of(without_name(stored, dialogue.learner) if PLACEHOLDER in text else stored)
+
+    fits = len(entry.turns) == len(turns) or (dialogue.token is not None and 0 < len(entry.turns) < len(turns))
+    pairs = zip(entry.turns, turns, strict=False)
+    return fits and all(turn.text == row.text or says_the_same(turn.text, row.text) for turn, row in pairs)
+
+
+def _turn_columns(turn: LoggedTurn) -> dict[str, Any]:
+    """Those that the file fills in."""
+    lists = {"focus": turn.focus, "known": turn.known}
+    given = {name: list(names) for name, names in lists.items() if names is not None}
+    return given | ({"kept_out": True} if turn.kept_out else {})
 
 
 def _merge_turns(content: ContentMerger, entries: list[LoggedDialogue]) -> list[tuple[int, LoggedTurn]]:
     """Create the dialogues that are new, and pair every turn of the package with its row's id."""
-    character = content.character
-    stored = grouped((row[0], row[1:]) for row in Turn.objects.of(character).values_list("dialogue_id", "pk", "text"))
-    known = grouped(
-        (_identity(name, [text for _, text in stored[pk]]), [turn_id for turn_id, _ in stored[pk]])
-        for pk, name in character.dialogues.values_list("pk", "name")
-    )
-    paired: list[tuple[int, LoggedTurn]] = []
+    character, names = content.character, {_bare_name(entry.name) for entry in entries}
+    namesakes = [dialogue for dialogue in character.dialogues.all() if _bare_name(dialogue.name) in names]
+    rows = among(Turn.objects.defer("log", "created"), "dialogue", [dialogue.pk for dialogue in namesakes])
+    stored = grouped((row.dialogue_id, row) for row in rows)
+    known = grouped((_bare_name(dialogue.name), dialogue) for dialogue in namesakes)
+    matched: list[tuple[Turn, LoggedTurn]] = []
     new = []
     for entry in entries:
-        if twins := known[_identity(entry.name, [turn.text for turn in entry.turns])]:
-            paired += zip(twins.pop(0), entry.turns, strict=True)
+        candidates = known[_bare_name(entry.name)]
+        if twin := next((each for each in candidates if _is_same(entry, each, stored[each.pk])), None):
+            candidates.remove(twin)
+            matched += zip(stored[twin.pk], entry.turns, strict=False)
         else:
             new.append(entry)
+    updates = [(row, {name: value for name, value in _turn_columns(turn).items() if value}) for row, turn in matched]
+    updates = [(row, values) for row, values in updates if any(getattr(row, n) != v for n, v in values.items())]
+    content.changes.update_each(updates)
+    content.outcome.changed["turn"] += len(updates)
+    paired = [(row.pk, turn) for row, turn in matched]
     dialogues = content.changes.create(
         Dialogue(
             character=character,
@@ -67,10 +91,8 @@ def _merge_turns(content: ContentMerger, entries: list[LoggedDialogue]) -> list[
             dialogue_id=dialogue.pk,
             position=position,
             text=checked(turn.text, "turn’s text", TURN_LIMIT),
-            focus=None if turn.focus is None else list(turn.focus),
-            known=None if turn.known is None else list(turn.known),
-            kept_out=turn.kept_out,
             log=turn.log and log_to_json(turn.log),
+            **_turn_columns(turn),
         )
         for dialogue, entry in zip(dialogues, new, strict=True)
         for position, turn in enumerate(entry.turns)
@@ -87,10 +109,12 @@ def _merge_labels(content: ContentMerger, reading: Reading, turns: list[tuple[in
     earlier = among(Annotation.objects.all(), "turn_id", [pk for pk, turn in turns if turn.labels])
     existing = grouped((row.turn_id, row) for row in earlier)
 
+    nameable = responses.keys() | content.responses_merged_away
+
     def annotation(turn_id: int, label: Label) -> Annotation:
         if len(label.questions) > 2:
             raise Refusal(f"{reading.source}: a turn can ask at most two questions, not {len(label.questions)}.")
-        if label.response and key_of(label.response) not in responses:
+        if label.response and key_of(label.response) not in nameable:
             raise Refusal(
                 f"{reading.places.get(label.response, reading.source)}: there is no response {quoted(label.response)}. "
                 "Import the response sheet with this one, or rename the column if it holds the replies themselves."
@@ -110,17 +134,22 @@ def _merge_labels(content: ContentMerger, reading: Reading, turns: list[tuple[in
         ids = question_ids(row.question_id, row.second_question_id)
         return " + ".join(content.questions.by_id[pk].text for pk in ids) or OUT_OF_SCOPE
 
+    def says_the_same(old: Annotation, row: Annotation) -> bool:
+        return shown(old) == shown(row) and row.response_id in (None, old.response_id)
+
     new, stale = [], []
     for turn_id, turn in turns:
-        for row in (annotation(turn_id, label) for label in turn.labels):
-            if any(
-                shown(old) == shown(row) and row.response_id in (None, old.response_id) for old in existing[turn_id]
-            ):
-                continue
-            new.append(row)
-            for old in existing[turn_id]:
-                if not (old.author_id or old.overruled or row.overruled):
-                    content.outcome.replace("annotation", turn.text, shown(old), shown(row))
-                    stale.append(old)
+        before, rows = existing[turn_id], [annotation(turn_id, label) for label in turn.labels]
+        # Whatever a person has said here is newer than what a file has them say.
+        authors = {old.author_id for old in before} - {None}
+        for row in sorted(rows, key=lambda row: not row.overruled):
+            if row.author_id not in authors and not any(says_the_same(old, row) for old in before):
+                new.append(row)
+                if row.author_id and not row.overruled:
+                    authors.add(row.author_id)
+        for old in before:
+            if rows and not (old.author_id or old.overruled or any(says_the_same(old, row) for row in rows)):
+                content.outcome.replace("annotation", turn.text, shown(old), shown(rows[-1]))
+                stale.append(old)
     content.changes.delete(stale)
     content.outcome.added["annotation"] += len(content.changes.create(new)) - len(stale)

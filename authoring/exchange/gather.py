@@ -10,6 +10,7 @@ from authoring.dialogues.logs import log_from_json
 from authoring.dialogues.models import Annotation, Turn
 from authoring.dialogues.verdicts import question_ids
 from authoring.exchange.package import ChecklistEntry, Label, LoggedDialogue, LoggedTurn, Package
+from authoring.reports.models import Dismissal
 from ranking import corpus
 
 
@@ -23,8 +24,8 @@ def grouped(pairs: Iterable[tuple[Any, Any]]) -> dict[Any, list[Any]]:
 def gather_content(character: Character) -> Package:
     """Everything but the dialogues."""
 
-    def by_question(table: Any, column: str) -> dict[str, list[str]]:
-        rows = table.objects.filter(question__character=character).order_by("pk")
+    def by_question(table: Any, column: str, **which: bool) -> dict[str, list[str]]:
+        rows = table.objects.filter(question__character=character, **which).order_by("pk")
         return grouped(rows.values_list("question__text", column))
 
     variants, follows = by_question(Variant, "text"), by_question(Rejoinder, "previous__text")
@@ -35,6 +36,7 @@ def gather_content(character: Character) -> Package:
     return Package(
         description=character.description,
         error_rate=character.error_rate,
+        retrains_itself=character.retrains_itself,
         questions=[
             corpus.Question(
                 text, tuple(variants[text]), topic or "", leads_to or "", pattern, tuple(dict.fromkeys(follows[text]))
@@ -50,6 +52,8 @@ def gather_content(character: Character) -> Package:
         facts=dict(character.facts.values_list("name", "value")),
         pinned_checks=dict(by_question(PinnedCheck, "text")),
         former_names=dict(by_question(FormerName, "key")),
+        accepted_overlaps=dict(by_question(Variant, "text", overlap_accepted=True)),
+        kept_apart=dict(by_question(Dismissal, "other__text")),
         checklist=[
             ChecklistEntry(text, section, weight, tuple(dict.fromkeys(alternatives[text])))
             for text, section, weight in checklist.values_list("question__text", "section", "weight")
@@ -98,7 +102,7 @@ def gather_dialogues(character: Character) -> list[LoggedDialogue]:
     return [
         LoggedDialogue(row.name, tuple(turns[row.pk]), row.learner, row.started, row.finished)
         for row in character.dialogues.all()
-        if row.pk in turns
+        if turns[row.pk] or row.finished
     ]
 
 

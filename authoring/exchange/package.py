@@ -51,6 +51,7 @@ class ChecklistEntry:
 class Package:
     description: str = ""
     error_rate: float | None = None
+    retrains_itself: bool = False
     questions: list[Question] = field(default_factory=list)
     answers: dict[str, list[str]] = field(default_factory=dict)
     """Reply texts by question, from formats that do not name their responses."""
@@ -60,6 +61,8 @@ class Package:
     facts: dict[str, str] = field(default_factory=dict)
     pinned_checks: dict[str, list[str]] = field(default_factory=dict)
     former_names: dict[str, list[str]] = field(default_factory=dict)
+    accepted_overlaps: dict[str, list[str]] = field(default_factory=dict)
+    kept_apart: dict[str, list[str]] = field(default_factory=dict)
     checklist: list[ChecklistEntry] = field(default_factory=list)
     dialogues: list[LoggedDialogue] = field(default_factory=list)
 

@@ -1,6 +1,7 @@
 """Brings a package's responses and answers into a character."""
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from authoring.content.answers import add_responses, answers_by_class, give_own_classes
@@ -14,9 +15,10 @@ from ranking import corpus
 
 def merge_responses(content: ContentMerger, entries: Sequence[corpus.Response]) -> None:
     changes, character, outcome = content.changes, content.character, content.outcome
+    rows = {row.key: row for row in character.responses.select_related("response_class")}
+    entries = _following_renames(content, entries, rows)
     class_names = (checked(entry.response_class, "response’s class", MADE_NAME_LIMIT) for entry in entries)
     classes = ensure_named(changes, ResponseClass, class_names)
-    rows = {row.key: row for row in character.responses.all()}
     new: dict[str, Response] = {}
     updates = []
     for entry in entries:
@@ -32,6 +34,22 @@ def merge_responses(content: ContentMerger, entries: Sequence[corpus.Response]) 
     outcome.added["response"] += len(changes.create(new.values()))
     rows |= new
     set_conditions(content, {rows[key_of(e.name)]: e.conditions for e in entries if e.conditions})
+
+
+def _following_renames(
+    content: ContentMerger, entries: Sequence[corpus.Response], rows: Mapping[str, Response]
+) -> list[corpus.Response]:
+    """A class that was named after a question is renamed with it, and goes when that question is merged away."""
+    classes, followed = set(content.character.response_classes.values_list("key", flat=True)), []
+    for entry in entries:
+        question, key = content.questions.find(entry.response_class), key_of(entry.response_class)
+        if key in classes or question is None or question.key == key:
+            followed.append(entry)
+        elif row := rows.get(key_of(entry.name)):
+            followed.append(replace(entry, response_class=row.response_class.name))
+        else:
+            content.responses_merged_away.add(key_of(entry.name))
+    return followed
 
 
 def response_columns(entry: corpus.Response) -> dict[str, Any]:
@@ -81,6 +99,7 @@ def merge_answers(content: ContentMerger, answers: Sequence[tuple[str, Sequence[
     current = answers_by_class(content.character)
     present = set(content.character.responses.values_list("response_class_id", "text"))
     updates, additions = [], {}
+    outdated: list[Response] = []
     for class_id, pairs in wanted.items():
         texts = [text for text in dict.fromkeys(text for _, text in pairs) if text]
         new = [text for text in texts if (class_id, text) not in present]
@@ -88,6 +107,15 @@ def merge_answers(content: ContentMerger, answers: Sequence[tuple[str, Sequence[
         for row, text in zip(old, new, strict=False):
             content.outcome.replace("answer", pairs[0][0].text, row.text, text)
             updates.append((row, {"text": text}))
+        # Or the character would take turns between the new answer and an old one that contradicts it.
+        outdated += [row for row in old[len(new) :] if new and not _has_intention(row)]
         additions[class_id] = new[len(old) :]
     changes.update_each(updates)
+    changes.delete(outdated)
+    content.outcome.removed["answer"] += len(outdated)
+    content.outcome.gone += [f"Answer: {row.text}" for row in outdated]
     content.outcome.added["answer"] += len(add_responses(changes, additions))
+
+
+def _has_intention(row: Response) -> bool:
+    return any((row.topic, row.focus, row.speech_act, row.grounding_act, row.attributes))

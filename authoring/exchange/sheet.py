@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from authoring.content.wording import key_of, quoted
-from authoring.exchange.tables import HEADER_SEARCH, Rows
+from authoring.exchange.tables import HEADER_SEARCH, Reformatted, Rows
 from authoring.site.errors import Refusal
 
 COLUMNS = {
@@ -23,6 +23,7 @@ _NAMES = {name + plural: name for names in COLUMNS.values() for name in names fo
     "dialog": "dialogue"
 }
 _REPEATABLE = "variant"
+_SPOKEN = {"question", "variant", "answer", "text", "value"}
 
 
 def column_name(cell: str) -> str:
@@ -90,9 +91,11 @@ class Sheet:
 
     def __iter__(self) -> Iterator[Row]:
         header = self._rows[self._start]
+        names = list(map(column_name, header))
         for number, cells in enumerate(self._rows[self._start + 1 :], self._start + 2):
             # A table copied from a chat or a web page may end in a code fence.
-            if cells == header or "".join(cells).strip() in ("", "```"):
+            is_header = column_name(cells[0] if cells else "") == names[0] and list(map(column_name, cells)) == names
+            if is_header or "".join(cells).strip() in ("", "```"):
                 continue
             place = f"{self.name}, row {number}"
             for index, cell in enumerate(cells):
@@ -101,11 +104,19 @@ class Sheet:
                         f"{place}: {quoted(cell.strip())} is in a column that has no name. Name the column; or, "
                         "if a cell holds a comma or semicolon, put that cell in quotation marks."
                     )
+                if isinstance(cell, Reformatted) and self.columns[index] in _SPOKEN:
+                    raise Refusal(
+                        f"{place}: Excel holds {quoted(cell)} as a date, a time or a percentage, and shows it in "
+                        "another way. Format the column as Text, and type the cell again."
+                    )
             filled = [
                 (name, cell.strip()) for name, cell in zip(self.columns, cells, strict=False) if name and key_of(cell)
             ]
+            variants = [
+                line for name, cell in filled if name == _REPEATABLE for line in cell.splitlines() if line.strip()
+            ]
             if filled:
-                yield Row(place, dict(filled), [cell for name, cell in filled if name == _REPEATABLE])
+                yield Row(place, dict(filled), variants)
 
 
 def not_a_sheet(name: str) -> NotASheet:

@@ -4,10 +4,11 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import date, time, timedelta
 from itertools import islice
 
 import xlsxwriter
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 from xlsxwriter.utility import xl_cell_to_rowcol
 
 from authoring.exchange.files import ZIP_FAULTS, File, open_zip
@@ -21,10 +22,15 @@ WORKBOOK_SUFFIXES = {".xlsx", ".xlsm", ".xls", ".ods"}
 HEADER_SEARCH = 50
 CELL_LIMIT = 10_000_000
 
+_ERROR_CELL = re.compile(rb'c r="([A-Z]+\d+)"[^>]{0,200} t="e"')
 _FILLED_CELL = re.compile(rb'c r="([A-Z]{1,3})(\d{1,7})"[^>/]{0,200}>')
 
 # Spreadsheets run a CSV cell that starts like a formula, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+
+class Reformatted(str):
+    """A cell whose stored value is not what Excel shows: "7/10" becomes a date, and "95%" becomes 0.95."""
 
 
 def read_tables(file: File, header_score: Callable[[list[str]], int]) -> dict[str, Rows]:
@@ -59,20 +65,27 @@ def _read_text(name: str, text: str, separator: str) -> Rows:
 def _read_workbook(file: File) -> dict[str, Rows]:
     try:
         if file.data.startswith(b"PK"):
-            _check_area(file)
+            _check_cells(file)
         book = CalamineWorkbook.from_filelike(io.BytesIO(file.data))
         merges = file.suffix != ".ods"
         sheets = {name: book.get_sheet_by_name(name, load_merged_cells=merges) for name in book.sheet_names}
-        return {f"{file.path}, sheet “{name}”": _rows_of(sheet, merges) for name, sheet in sheets.items()}
+        shown = {sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible}
+        return {
+            f"{file.path}, sheet “{name}”": _rows_of(sheet, merges) if name in shown else []
+            for name, sheet in sheets.items()
+        }
     except (CalamineError, *ZIP_FAULTS):
         raise Refusal(f"{file.path} cannot be read as a workbook. Save it again as .xlsx, with no password.") from None
 
 
-def _check_area(file: File) -> None:
-    """Calamine holds a sheet as a full grid, so one stray cell in a far corner would take all the memory."""
+def _check_cells(file: File) -> None:
+    """Calamine reads an error as blank. It holds a sheet as a full grid, so a far, stray cell takes all the memory."""
     archive = open_zip(file)
     for name in archive.namelist():
-        if cells := _FILLED_CELL.findall(archive.read(name)):
+        data = archive.read(name)
+        if failed := _ERROR_CELL.search(data):
+            raise Refusal(f"{file.path}: the cell {failed[1].decode()} holds a formula’s error. Correct or clear it.")
+        if cells := _FILLED_CELL.findall(data):
             column = max((letters for letters, _ in cells), key=lambda letters: (len(letters), letters)).decode()
             row = max(int(digits) for _, digits in cells)
             if row * (xl_cell_to_rowcol(f"{column}1")[1] + 1) > CELL_LIMIT:
@@ -92,6 +105,8 @@ def _rows_of(sheet: CalamineSheet, merges: bool) -> Rows:
 
 
 def _shown(cell: object) -> str:
+    if isinstance(cell, date | time | timedelta) or (isinstance(cell, float) and 0 < abs(cell) < 1):
+        return Reformatted(cell)
     return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
 
 

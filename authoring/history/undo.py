@@ -47,14 +47,14 @@ def _reverse(step: Step, changes: Recorder) -> None:
         changes.create(table(**typed(table, values)) for values in step.rows.values())
         return
     rows = among(table._base_manager.all(), "pk", map(int, step.rows))
+    if len(rows) < len(step.rows):
+        raise _Overtaken
     if step.kind == Step.Kind.CREATED:
         edited = any(digest_of(row) != step.rows[str(row.pk)] for row in rows)
         if edited or any(dependants for _, dependants in dependants_of(table, [row.pk for row in rows])):
             raise _Overtaken
         changes.delete(rows)
         return
-    if len(rows) < len(step.rows):
-        raise _Overtaken
     for row in rows:
         _, after = step.rows[str(row.pk)]
         if any(plain(getattr(row, name)) != value for name, value in after.items()):

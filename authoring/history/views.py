@@ -19,6 +19,9 @@ def undo_action(request: MemberRequest, action_id: int) -> HttpResponse:
     action = get_object_or_404(request.character.actions, pk=action_id)
     if not request.membership.is_author and not (action.annotating and action.author == request.user):
         raise PermissionDenied
+    own_changes = action.steps.filter(table="content.character").values_list("rows", flat=True)
+    if not request.membership.is_owner and any("deleted" in old for rows in own_changes for old, _ in rows.values()):
+        raise PermissionDenied
     if request.content_type == "application/json":
         undo(action, by=request.user)
         return JsonResponse({})

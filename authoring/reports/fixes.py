@@ -21,7 +21,7 @@ def relabel(character: Character, failure: Failure, question: str, *, by: User) 
         return annotate(character, {failure.turn_id: Verdict((to.pk,) if to else ())}, by=by, settle=True)
     if to is None:
         raise Refusal("A variant cannot be out of scope. Delete it from its question instead.")
-    return move_wordings(questions[failure.question], [failure.text], to=to, by=by)
+    return move_wordings(questions.as_of(failure.report.model.revision)[failure.question], [failure.text], to=to, by=by)
 
 
 def keep_apart(question: Question, other: Question, *, by: User) -> Action | None:

@@ -11,8 +11,11 @@ export function element(tag, className, ...children) {
 /** The server understood the request and will not do it, so trying again is pointless. */
 export class Refused extends Error {}
 
-export async function post(address, body, csrf) {
-  const headers = { "Content-Type": "application/json", "X-CSRFToken": csrf };
+/** From the cookie, which changes when someone signs in again in another tab. */
+export const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] ?? "";
+
+export async function post(address, body) {
+  const headers = { "Content-Type": "application/json", "X-CSRFToken": csrfToken() };
   const options = { method: "POST", headers, body: JSON.stringify(body), redirect: "error", signal: AbortSignal.timeout(30000) };
   const response = await fetch(address, options);
   if (response.ok) return response.json();

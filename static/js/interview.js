@@ -20,7 +20,7 @@ async function send(text) {
   sessionStorage.setItem(UNSENT, JSON.stringify(message));
   const bubble = show("said", text);
   try {
-    const { reply } = await post(form.dataset.say, message, form.dataset.csrf);
+    const { reply } = await post(form.dataset.say, message);
     sessionStorage.removeItem(UNSENT);
     byId("fault").hidden = true;
     show("reply", reply);

@@ -1,4 +1,6 @@
 // After each save the page is swapped for a fresh one. This keeps what the author had typed, and shows failures in place.
+import { csrfToken } from "./dom.js";
+
 const OFFLINE = "This was not saved: the server cannot be reached. Your text is still here, so try again in a moment.";
 const FAULTS = {
   403: "You are not allowed to do that, or you have been signed out. Your text is still here.",
@@ -20,6 +22,7 @@ function showError(source, message) {
   note.scrollIntoView({ block: "nearest" });
 }
 
+addEventListener("htmx:configRequest", ({ detail }) => (detail.headers["X-CSRFToken"] = csrfToken()));
 addEventListener("htmx:beforeRequest", ({ detail }) => {
   if (detail.requestConfig.verb === "post") document.querySelectorAll(".form-error").forEach((note) => note.remove());
   detail.requestConfig.sent = new Map([...document.querySelectorAll(TYPED)].map((field) => [field, field.value]));

@@ -83,3 +83,10 @@ def test_a_deleted_character_is_hidden_until_its_owner_restores_it(patient, owne
 
     owner.post("restore-character")
     assert "Where does it hurt?" in owner.read("questions")
+
+
+def test_an_author_cannot_delete_a_character_by_undoing_its_restoration(character, owner, author):
+    owner.post("delete-character")
+    owner.post("restore-character")
+
+    assert author.undo().status_code == 403

@@ -67,6 +67,18 @@ def test_an_annotator_can_change_their_mind_and_undo_that(turn, annotator):
     assert trained_as(turn).questions == ("Do you drink?",)
 
 
+def test_no_undo_leaves_a_person_with_two_verdicts(patient, turn, author):
+    decide(author, turn, "Do you drink?")
+    author.post("delete-question", patient.questions.get(text="Do you drink?").pk)
+    deletion = patient.actions.first()
+    decide(author, turn, "Do you smoke?")
+    middle = patient.actions.first()
+    decide(author, turn)
+
+    assert [author.undo(action).status_code for action in (middle, deletion)] == [422, 422]
+    assert turn.annotations.get().question is None
+
+
 def test_two_annotators_never_overwrite_each_other(turn, annotator, colleague, author):
     decide(annotator, turn, "Do you drink?")
 
@@ -99,6 +111,7 @@ def test_a_response_must_belong_to_the_question(patient, turn, annotator):
 
     assert decide(annotator, turn, "Do you drink?", response=never.pk).status_code == 422
     decide(annotator, turn, "Do you drink?", response=beer.pk)
+    decide(annotator, turn, "Do you drink?")
     assert trained_as(turn).response == beer.name
 
 

@@ -6,6 +6,7 @@ from django.apps import apps
 from django.test import Client
 
 from authoring.assessment.grading import grade_dialogue
+from authoring.content.characters import create_character
 from authoring.dialogues import chat as chatting
 from authoring.dialogues.chat import finish_dialogue, take_turn
 from authoring.dialogues.logs import Log, log_to_json
@@ -14,9 +15,9 @@ from authoring.exchange.exporting import export_character
 from authoring.site.errors import Refusal, TooFast
 from authoring.training.retraining import train_now
 from ranking import Exchange, Guess
-from tests.workbench.conftest import chat, run_waiting_jobs
+from tests.workbench.conftest import chat, import_text, run_waiting_jobs
 
-SECRET = "did the quokka bite your back"
+SECRET = "did the “quokka’s” bite hurt your back, or was it the long walk home from the zoo afterwards"
 
 
 @pytest.fixture
@@ -156,16 +157,21 @@ def test_an_overlong_turn_is_refused(published):
 
 
 @pytest.mark.parametrize(
-    ("text", "scrubbed"),
+    ("learner", "text", "scrubbed"),
     [
-        ("hi, I'm sam rivera, a student", "hi, I'm [name], a student"),
-        ("My name is Sammy Jones and I study here", "My name is [name] and I study here"),
-        ("this is Dr. Patel, any pain?", "this is Dr. [name], any pain?"),
-        ("is it the same as before", "is it the same as before"),
+        ("Sam Rivera", "hi, I'm sam rivera, a student", "hi, I'm [name], a student"),
+        ("Sam Rivera", "My name is Sammy Jones and I study here", "My name is [name] and I study here"),
+        ("Sam Rivera", "this is Dr. Anna Maria Lopez, any pain?", "this is Dr. [name], any pain?"),
+        ("Sam Rivera", "my name is anna lopez do you smoke", "my name is [name] do you smoke"),
+        ("Sam Rivera", "is it the same as before", "is it the same as before"),
+        ("José Núñez", "Jose here", "[name] here"),
+        ("Anh Do", "I am anh do, what do you do for work", "I am [name], what do you do for work"),
+        ("Will, group 10", "I'm will. Will you rate it from 1 to 10", "I'm [name]. Will you rate it from 1 to 10"),
     ],
 )
-def test_names_are_taken_out_of_turns(text, scrubbed):
-    assert without_name(text, "Sam Rivera") == scrubbed
+def test_names_are_taken_out_of_turns_and_everyday_words_stay(learner, text, scrubbed):
+    assert without_name(text, learner) == scrubbed
+    assert without_name(scrubbed, learner) == scrubbed
 
 
 def test_dialogues_can_be_exported_without_names(published, annotator):
@@ -191,7 +197,11 @@ def test_erasing_a_learner_leaves_their_text_nowhere(published, owner):
     owner.send("decide", turns=[first.turns.first().pk], questions=[])
     owner.send("decide", turns=[first.turns.first().pk], questions=[site.pk])
     owner.post("add-variants", site.pk, variants=SECRET)
+    edit = {"variant": "did a quokka bite you", "was_variant": SECRET}
+    owner.post("change-variant", site.variants.last().pk, **edit)
+    owner.post("pin-check", site.pk, text="Quokka again?")
     train_now(published)
+    owner.post("publish", 2, anyway="yes")
     owner.post("copy-character", name="Copy")
     train_now(published.copies.get())
     assert "quokka" in everything_stored()
@@ -204,3 +214,56 @@ def test_erasing_a_learner_leaves_their_text_nowhere(published, owner):
     assert site.variants.filter(text="where is the pain").exists()
     assert [(model.number, model.is_published) for model in published.models.all()] == [(3, True), (1, False)]
     assert other.turns.count() == 2
+
+
+def test_erasing_covers_an_import_that_was_undone_and_leaves_other_undos_working(published, owner):
+    dialogue, _ = chat(published, SECRET, learner="Zaphod")
+    copy, exported = create_character("Copy", owner=owner.user), export_character(published, ".json")
+    owner.character = copy
+    import_text(copy, all_json=exported)
+    owner.undo()
+    import_text(copy, all_json=exported)
+    turn = copy.dialogues.get(learner="Zaphod").turns.get()
+    smoking, drinking = (copy.questions.get(text=text) for text in ("Do you smoke?", "Do you drink?"))
+    owner.send("decide", turns=[turn.pk], questions=[smoking.pk])
+    owner.post("merge-question", smoking.pk, into=drinking.text)
+    merge = copy.actions.first()
+    owner.send("decide", turns=[turn.pk], questions=[])
+    dialogue.delete()
+
+    owner.post("erase-learner", turn.dialogue_id)
+
+    assert not any(word in everything_stored().lower() for word in ("quokka", "zaphod"))
+    owner.undo(merge)
+    assert copy.questions.filter(text="Do you smoke?").exists()
+
+
+def test_marks_stay_with_a_question_whose_old_name_is_used_again(shared_patient, author):
+    dialogue, _ = chat(shared_patient, "do you smoke")
+    smoking = shared_patient.questions.get(text="Do you smoke?")
+
+    author.post("save-question", smoking.pk, question="Do you smoke now?", was_question="Do you smoke?")
+    author.post("add-question", question="Do you smoke?")
+
+    assert grade_dialogue(dialogue).score == 0.25
+
+
+def test_deleting_one_of_a_turns_two_questions_keeps_the_others_mark(shared_patient, author):
+    dialogue = logged_as(shared_patient, "fallback", "Any allergies?", 0.1)
+    onset, smoking = (shared_patient.questions.get(text=text) for text in ("When did it start?", "Do you smoke?"))
+    author.send("decide", turns=[dialogue.turns.get().pk], questions=[onset.pk, smoking.pk])
+
+    author.post("delete-question", onset.pk)
+
+    assert grade_dialogue(dialogue).score == 0.25
+
+
+def test_a_disputed_turn_keeps_its_mark_and_is_flagged(shared_patient, author, annotator):
+    dialogue = logged_as(shared_patient, "fallback", "Any allergies?", 0.1)
+    turn = dialogue.turns.get()
+    author.post("correct-turn", turn.pk, question=shared_patient.questions.get(text="Do you smoke?").pk)
+
+    annotator.send("decide", turns=[turn.pk], questions=[])
+
+    assert (grade_dialogue(dialogue).score, grade_dialogue(dialogue).doubtful_turn_ids) == (0.25, [turn.pk])
+    assert "Do you smoke?" in author.read("grade-review")

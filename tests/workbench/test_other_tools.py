@@ -24,6 +24,7 @@ nlu:
   examples: |
     - no
     - on
+    # - off
     - 007
 - intent: ask_medicines
   examples:
@@ -50,7 +51,6 @@ responses:
   utter_default: [{text: Pardon?}]
 rules:
 - {rule: a, steps: [{intent: ask_medicines}, {action: utter_list}, {action: action_log}, {action: utter_more}]}
-- {rule: b, steps: [{intent: nlu_fallback}, {action: utter_default}]}
 """
 KNOWLEDGE_BASE = [
     ["Question", "Answer", "Source", "Metadata", "Prompts", "QnaId"],
@@ -123,7 +123,7 @@ def test_a_dialogflow_agent_comes_across(character):
             {"data": [{"text": "where is "}, {"text": "the pain", "meta": "@x"}, {"text": "?"}]}
         ],
         "intents/pain_usersays_fr.json": [{"data": [{"text": "où"}]}],
-        "intents/since.json": intent("Since when", "Monday.", contexts=["pain.site"]),
+        "intents/since_entries_en.json": intent("Since when", "Monday.", contexts=["pain.site"]),
         "intents/unknown.json": intent("Default Fallback", "Pardon?", fallbackIntent=True),
         "intents/unknown_usersays_en.json": [{"data": [{"text": "order a pizza"}]}],
         "entities/drug.json": {"name": "drug"},

@@ -1,6 +1,7 @@
 import csv
 import io
 import zipfile
+from datetime import date
 
 import pytest
 import xlsxwriter
@@ -91,6 +92,41 @@ def test_a_question_merged_down_beside_its_variants_counts_for_each():
 def test_a_stray_cell_in_a_far_corner_is_refused_before_it_takes_the_memory():
     with pytest.raises(Refusal, match="column ZZ and row 20,000"):
         read(workbook_with(lambda sheet: sheet.write("ZZ20000", "x")), "a.xlsx")
+
+
+@pytest.mark.parametrize(
+    ("fill", "message"),
+    [
+        (lambda sheet: sheet.write_row("A2", ["Oxygen?", 0.95]), "row 2: Excel holds “0.95”"),
+        (lambda sheet: sheet.write_formula("B2", "=1/0", None, "#DIV/0!"), "B2 holds a formula’s error"),
+    ],
+)
+def test_a_cell_that_excel_shows_differently_is_refused(fill, message):
+    with pytest.raises(Refusal, match=message):
+        read(workbook_with(fill), "a.xlsx")
+
+
+def test_a_hidden_sheet_stays_out_and_a_date_may_name_a_dialogue():
+    data = io.BytesIO()
+    with xlsxwriter.Workbook(data, {"default_date_format": "d/m"}) as book:
+        log, hidden = book.add_worksheet("Log"), book.add_worksheet("Old")
+        log.write_row("A1", ["dialogue", "text"])
+        log.write_row("A2", [date(2026, 10, 7), "hello"])
+        hidden.write_column("A1", ["question", "Outdated?"])
+        hidden.hide()
+
+    (reading,) = read_files([File("a.xlsx", data.getvalue())])
+
+    assert [dialogue.name for dialogue in reading.package.dialogues] == ["2026-10-07"]
+    assert reading.notices == ["a.xlsx, sheet “Old” is hidden or empty, and was ignored."]
+
+
+def test_a_title_or_repeated_header_never_becomes_a_question():
+    assert read(b"Questions\nquestion\nAge?\nQUESTION\n").questions == [Question("Age?")]
+
+
+def test_each_line_of_a_variant_cell_is_a_variant():
+    assert read(b'question,variant\nAge?,"how old\nyour age"').questions[0].variants == ("how old", "your age")
 
 
 def test_variants_may_stand_side_by_side():

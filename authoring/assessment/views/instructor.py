@@ -12,9 +12,10 @@ from authoring.assessment.erasure import dialogues_of_learner, erase_learner
 from authoring.assessment.grade_sheet import grade_rows
 from authoring.assessment.grading import checklist_of, grade_dialogue, grade_dialogues, interviews
 from authoring.assessment.models import ChecklistItem
+from authoring.content.models import Question
 from authoring.content.names import QuestionIndex
 from authoring.dialogues.annotating import annotate
-from authoring.dialogues.models import Turn
+from authoring.dialogues.models import Annotation, Turn
 from authoring.dialogues.verdicts import Verdict
 from authoring.exchange.gather import grouped
 from authoring.exchange.tables import write_csv, write_workbook
@@ -84,11 +85,16 @@ def review(request: MemberRequest) -> HttpResponse:
         25,
     )
     questions = QuestionIndex(character)
-    rows = [
-        (turn, [(found, g["confidence"]) for g in turn.log["guesses"][:3] if (found := questions.find(g["question"]))])
-        for turn in Turn.objects.filter(pk__in=list(page)).select_related("dialogue")
-        if turn.log
-    ]
+    turns = Turn.objects.filter(pk__in=list(page)).select_related("dialogue")
+    disputed = grouped(Annotation.objects.standing().filter(turn__in=turns).values_list("turn", "question"))
+
+    def choices(turn: Turn) -> dict[Question, float | None]:
+        """What annotators said, if they disagree, and then the model's best guesses."""
+        guesses = turn.log["guesses"][:3] if turn.log else []
+        guessed = {found: each["confidence"] for each in guesses if (found := questions.find(each["question"]))}
+        return {questions.by_id[pk]: None for pk in disputed[turn.pk] if pk} | guessed
+
+    rows = [(turn, choices(turn).items()) for turn in turns]
     return render(request, "assessment/review.html", {"page": page, "rows": rows})
 
 

@@ -112,6 +112,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("key", models.TextField()),
+                ("revision", models.PositiveIntegerField(default=0)),
                 (
                     "question",
                     models.ForeignKey(

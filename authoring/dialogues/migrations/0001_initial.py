@@ -156,6 +156,15 @@ class Migration(migrations.Migration):
             model_name="turn",
             constraint=models.UniqueConstraint(fields=("dialogue", "position"), name="one_turn_a_position"),
         ),
+        migrations.AddConstraint(
+            model_name="annotation",
+            constraint=models.UniqueConstraint(
+                models.F("turn"),
+                models.F("author"),
+                condition=models.Q(("overruled", False)),
+                name="one_verdict_a_person",
+            ),
+        ),
         migrations.AddIndex(
             model_name="prediction",
             index=models.Index(fields=["character", "-priority"], name="inbox_order"),

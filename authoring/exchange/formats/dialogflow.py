@@ -14,7 +14,10 @@ from authoring.site.errors import Refusal
 from ranking.corpus import FALLBACK_CLASS, Response
 from ranking.responses.slots import escape_braces
 
-_IN_LANGUAGE = re.compile(r"(.*)_(?:usersays|entries)_([A-Za-z-]+)")
+_IN_LANGUAGE = {
+    folder: re.compile(rf"(.*)_{word}_([A-Za-z]{{2,3}}(?:-\w+)?)")
+    for folder, word in (("intents", "usersays"), ("entities", "entries"))
+}
 _PARAMETER = re.compile(r"(?<!\w)(?:\$|#[\w-]+\.)([A-Za-z][\w-]*)(?:\.original)?")
 _TEXT_MESSAGE = (0, "0", "message")
 
@@ -54,7 +57,7 @@ def _read_agent(source: str, agent: Json, parts: list[File]) -> Reading:
     definitions, other_languages = [], set()
     for file in sorted(parts, key=lambda file: file.path):
         path = PurePosixPath(file.path)
-        if (match := _IN_LANGUAGE.fullmatch(path.stem)) is None:
+        if (match := _IN_LANGUAGE[path.parent.name].fullmatch(path.stem)) is None:
             definitions.append((path, _object(file)))
         elif match[2].lower() == language:
             listed[path.parent.name, match[1]] += mappings(_parse(file))

@@ -67,7 +67,9 @@ def _examples(entry: dict[str, Any]) -> Iterator[str]:
     if isinstance(examples, list):
         yield from (text_of(each.get("text") if isinstance(each, dict) else each) for each in examples)
     else:
-        yield from (line.strip().removeprefix("-") for line in text_of(examples).splitlines())
+        yield from (
+            line.strip().removeprefix("-") for line in text_of(examples).splitlines() if line.strip()[:1] != "#"
+        )
 
 
 def _read_nlu(collector: Collector, entry: dict[str, Any], place: str) -> None:
@@ -153,7 +155,7 @@ def _link(collector: Collector, responses: dict[str, list[Response]], documents:
         namesake = (f"utter_{intent}",) if f"utter_{intent}" in responses else ()
         return usual(rules[intent]) or namesake or usual(stories[intent])
 
-    classes: dict[str, tuple[str, ...]] = {FALLBACK_CLASS: said_after(FALLBACK_INTENT)}
+    classes: dict[str, tuple[str, ...]] = {FALLBACK_CLASS: said_after(FALLBACK_INTENT) or said_after("default")}
     for intent, question in list(collector.questions.items()):
         if run := said_after(intent):
             name = question.text if run == (f"utter_{intent}",) else " + ".join(run)

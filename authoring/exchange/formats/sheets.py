@@ -32,8 +32,8 @@ _NO = {"", "no", "n", "false", "0"}
 def read(files: list[File]) -> list[Reading]:
     readings = []
     for file in [file for file in files if file.suffix in TEXT_SUFFIXES | WORKBOOK_SUFFIXES]:
-        found, faults = [], []
-        for name, rows in read_tables(file, header_score).items():
+        found, faults, tables = [], [], read_tables(file, header_score)
+        for name, rows in tables.items():
             try:
                 found += [Sheet(name, rows)] if rows else []
             except NotASheet as fault:
@@ -47,6 +47,7 @@ def read(files: list[File]) -> list[Reading]:
             readings.append(Reading(sheet.name, Package(), sheet.notices))
             _READERS[sheet.kind](sheet, readings[-1])
         readings[-1].notices += [f"{fault} It was ignored." for fault in faults]
+        readings[-1].notices += [f"{name} is hidden or empty, and was ignored." for name in tables if not tables[name]]
     return readings
 
 

@@ -47,7 +47,7 @@ def overview(request: MemberRequest, report: Report) -> Context:
     counts["wrong"] = round(metrics["wrong_answers"] * counts["answered"])
     return {
         "counts": counts,
-        "steps": next_steps(request.character, report, QuestionIndex(request.character)),
+        "steps": next_steps(request.character, report, QuestionIndex(request.character).as_of(report.model.revision)),
         "kinds": [(KINDS[kind], count) for kind, count in report.figures["kinds"]],
         "topics": report.figures["topics"],
         "unanswered": request.character.questions.unanswered().count(),
@@ -57,14 +57,18 @@ def overview(request: MemberRequest, report: Report) -> Context:
 
 @report_page("questions")
 def by_question(request: MemberRequest, report: Report) -> Context:
-    questions, search = QuestionIndex(request.character), key_of(request.GET.get("q", ""))
+    questions, search = QuestionIndex(request.character).as_of(report.model.revision), key_of(request.GET.get("q", ""))
     page = page_of(request, [row for row in report.figures["questions"] if search in row["question"].casefold()])
     return {"page": page, "rows": [row | {"current": questions.find(row["question"])} for row in page]}
 
 
 @report_page("failures")
 def failures(request: MemberRequest, report: Report) -> Context:
-    questions, query, found = QuestionIndex(request.character), request.GET, report.failures.all()
+    questions, query, found = (
+        QuestionIndex(request.character).as_of(report.model.revision),
+        request.GET,
+        report.failures.all(),
+    )
     if "other" in query:
         pair = [query.get("question", ""), query["other"]]
         found = found.filter(question__in=pair, guess__in=pair)
@@ -90,7 +94,10 @@ def failures(request: MemberRequest, report: Report) -> Context:
 
 @report_page("confusions")
 def confusions(request: MemberRequest, report: Report) -> Context:
-    pairs, twins = report.figures["confusions"], open_twins(report, QuestionIndex(request.character))
+    pairs, twins = (
+        report.figures["confusions"],
+        open_twins(report, QuestionIndex(request.character).as_of(report.model.revision)),
+    )
     return {
         "page": page_of(request, pairs, 25),
         "most": max((pair["forth"] for pair in pairs), default=1),

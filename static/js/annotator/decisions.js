@@ -1,6 +1,6 @@
 // The list of recent decisions, each open to undo.
-import { byId, element, Refused } from "../dom.js";
-import { save, send, warn } from "./outbox.js";
+import { byId, element, post, Refused } from "../dom.js";
+import { save, warn } from "./outbox.js";
 import { questions } from "./questions.js";
 
 const SHOWN = 6;
@@ -37,7 +37,7 @@ async function undo(decision) {
   decision.undoing = true;
   const answer = await decision.saved;
   try {
-    if (answer?.undo) await send(answer.undo, {});
+    if (answer?.undo) await post(answer.undo, {});
     if (answer) forget(decision);
   } catch (error) {
     decision.undoing = false;
@@ -55,4 +55,8 @@ function draw() {
   byId("decisions").replaceChildren(...rows);
 }
 
-byId("undo").onclick = () => undo(made.findLast((decision) => !decision.undoing));
+byId("undo").onclick = ({ currentTarget }) => {
+  // Or the next Enter would undo again, and not accept.
+  currentTarget.blur();
+  undo(made.findLast((decision) => !decision.undoing));
+};

@@ -1,8 +1,8 @@
 // The inbox keeps a handful of turns ready, so that the next one appears without waiting for the server.
-import { byId } from "../dom.js";
+import { byId, post } from "../dom.js";
 import { showCard } from "./card.js";
 import { record } from "./decisions.js";
-import { send, unsavedTurns } from "./outbox.js";
+import { unsavedTurns } from "./outbox.js";
 
 const LOW = 8;
 const { next, dialogues } = byId("inbox").dataset;
@@ -16,10 +16,11 @@ async function refill() {
   if (fetching) return;
   fetching = true;
   clearTimeout(timer);
-  const current = queue[0];
+  let wasEmpty = !queue.length;
   const unsaved = unsavedTurns();
   try {
-    news = await send(next, {});
+    news = await post(next, {});
+    wasEmpty = !queue.length;
     const taken = new Set([...passed, ...unsaved, ...(queue[0]?.turns ?? [])]);
     news.waiting -= Math.min(news.waiting, unsaved.length);
     queue = [...queue.slice(0, 1), ...news.cards.filter((card) => !card.turns.some((turn) => taken.has(turn)))];
@@ -27,7 +28,7 @@ async function refill() {
     // The outbox says when the server is away. The turns at hand can still be decided.
   }
   fetching = false;
-  if (!current || !queue.length) showNext();
+  if (wasEmpty || !queue.length) showNext();
   else count();
   // Asking again also renews the hold on these turns.
   timer = setTimeout(refill, queue.length && !news?.job ? 60000 : news?.job ? 700 : 3000);

@@ -2,7 +2,7 @@
 import { byId, post, Refused } from "../dom.js";
 
 const RETRY_MS = 2000;
-const { decide, outbox: prefix, csrf } = byId("annotator").dataset;
+const { decide, outbox: prefix } = byId("annotator").dataset;
 const queue = Object.keys(localStorage)
   .filter((key) => key.startsWith(prefix))
   .sort()
@@ -11,7 +11,6 @@ let sending = false;
 let failing = false;
 let serial = 0;
 
-export const send = (address, body) => post(address, body, csrf);
 export const unsavedTurns = () => queue.flatMap((entry) => entry.body.turns);
 
 export function warn(message) {
@@ -40,7 +39,7 @@ async function flush() {
   while (queue.length) {
     const entry = queue[0];
     try {
-      entry.resolve(await send(decide, entry.body));
+      entry.resolve(await post(decide, entry.body));
       if (failing) warn("");
       failing = false;
     } catch (error) {
