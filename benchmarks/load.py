@@ -1,5 +1,6 @@
 """A class on loopback: each learner sends a turn every two seconds, while the patient retrains again and again.
 
+The second of those models is published during the class.
 It uses SQLite, or the PostgreSQL and Redis that DATABASE_URL and REDIS_URL name.
 """
 
@@ -9,6 +10,7 @@ import json
 import tempfile
 import threading
 import time
+from itertools import product
 from pathlib import Path
 from statistics import quantiles
 from typing import Any
@@ -18,6 +20,7 @@ from tests.installation import Installation, free_port, wait_for
 
 PAUSE = 2.0
 NAME = "Wilkins"
+UNUSED_OPENINGS = map(" ".join, product(["ok", "so", "alright", "well", "great"], repeat=2))
 
 
 class Learner:
@@ -55,9 +58,10 @@ class Learner:
 
 
 async def run_class(ports: list[int], token: str, size: int, pause: float, seconds: float) -> list[float | None]:
-    """Most texts get a number, so that the encoder has seen none of them. The rest are as students repeat them."""
+    """Seven texts in ten are new to the server, as in the corpus: they get an opening that no earlier class used."""
+    openings = [next(UNUSED_OPENINGS) for _ in range(7)]
     said = [turn.text for dialogue in read_dialogues("patient/dialogues.csv") for turn in dialogue.turns]
-    texts = [f"{text} {size}{n}" if n % 10 < 7 else text for n, text in enumerate(said * 7)]
+    texts = [f"{opening} {text}" if n % 10 < 7 else text for opening in openings for n, text in enumerate(said)]
     learners = [Learner(ports[number % len(ports)], token) for number in range(size)]
     for learner in learners:
         await learner.start()
@@ -85,7 +89,7 @@ def measure(bedside: Installation, learners: int, seconds: float, servers: int) 
 
     def keep_retraining() -> None:
         while not over.is_set():
-            job = api.post("train", publish=True)
+            job = api.post("train", publish=len(models) == 1)
             while (job := api.get(f"jobs/{job['id']}"))["state"] in ("queued", "running"):
                 time.sleep(0.5)
             models.append(job["model"])

@@ -14,6 +14,7 @@ from authoring.dialogues.cards import suggested_question
 from authoring.dialogues.models import Annotation, Dialogue, Turn
 from authoring.history.recorder import recording
 from authoring.reports.models import Failure
+from authoring.training.files import sweep_files
 from authoring.training.jobs import end_job, request_job
 from authoring.training.models import Job
 
@@ -42,6 +43,7 @@ def erase_learner(character: Character, dialogues: Sequence[Dialogue], *, by: Us
             _delete_wordings(each, traces)
             if traces.scrub_history(each) or (each == character and traces.ids[ANNOTATIONS]):
                 _replace_models(each, min(dialogue.started for dialogue in dialogues), by)
+    transaction.on_commit(sweep_files)
     transaction.on_commit(_empty_write_ahead_log)
 
 

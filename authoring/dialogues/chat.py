@@ -10,6 +10,7 @@ from django.utils import timezone
 from authoring.accounts.models import new_token
 from authoring.content.models import Character
 from authoring.content.wording import NAME_LIMIT, TURN_LIMIT, checked, key_of
+from authoring.dialogues.batching import answer
 from authoring.dialogues.logs import Log, log_from_json, log_to_json
 from authoring.dialogues.models import Dialogue, Turn
 from authoring.site.errors import Clash, Refusal, TooFast
@@ -71,7 +72,7 @@ def _take_turn(dialogue: Dialogue, text: str, request_id: str) -> Log:
     _check_may_go_on(dialogue, len(earlier))
     model, history = published_model(dialogue.character_id), [log.exchange for log, _ in earlier]
     with needing_encoder():
-        log = Log(load(model).answer(text, history), model.number)
+        log = Log(answer(load(model), text, history), model.number)
     Turn.objects.create(
         dialogue=dialogue,
         position=len(earlier),

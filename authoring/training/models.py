@@ -102,5 +102,10 @@ class Model(models.Model):
 class ModelFile(models.Model):
     """In the database, so that servers and workers need share no disk."""
 
-    model = models.OneToOneField(Model, models.CASCADE, primary_key=True, related_name="file")
+    job = models.ForeignKey(Job, models.CASCADE, related_name="+")
+    model = models.OneToOneField(Model, models.SET_NULL, null=True, related_name="file")
+
+
+class FilePart(models.Model):
+    file = models.ForeignKey(ModelFile, models.CASCADE, related_name="parts")
     data = models.BinaryField()

@@ -10,6 +10,7 @@ from authoring.content.models import Character
 from authoring.history.recorder import recording
 from authoring.reports.building import build_report
 from authoring.training.claims import Claim
+from authoring.training.files import sweep_files, write_file
 from authoring.training.models import Job, Model, ModelFile
 from authoring.training.publishing import objections, prune_models, publish
 from authoring.training.snapshot import take_snapshot
@@ -34,6 +35,7 @@ def retrain(claim: Claim) -> None:
     broken = broken_checks(training.model, snapshot.pinned_checks)
     data = training.model.to_bytes()
     digest = hashlib.sha256(data).hexdigest()
+    file = write_file(job, data)
     with recording(character, None), claim.finishing():
         Character.objects.filter(pk=character.pk).update(models_made=F("models_made") + 1)
         character.refresh_from_db()
@@ -49,7 +51,7 @@ def retrain(claim: Claim) -> None:
             accuracy=report.accuracy,
             digest=digest,
         )
-        ModelFile.objects.create(model=model, data=data)
+        ModelFile.objects.filter(pk=file.pk).update(model=model)
         report.save(model)
         # Read again: someone may have asked for publication while this job ran.
         if Job.objects.filter(pk=job.pk, publishes=True).exists():
@@ -58,6 +60,7 @@ def retrain(claim: Claim) -> None:
             else:
                 publish(model, by=job.author)
         prune_models(character)
+    sweep_files()
 
 
 def train_now(character: Character) -> Job:

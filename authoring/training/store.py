@@ -12,7 +12,8 @@ import ranking
 from authoring.content.models import Character
 from authoring.content.wording import quoted
 from authoring.site.errors import Unavailable
-from authoring.training.models import Model, ModelFile
+from authoring.training.files import read_file
+from authoring.training.models import Model
 
 NO_ENCODER = "none"
 _loading = threading.Lock()
@@ -35,7 +36,7 @@ def load(model: Model) -> "ranking.Model":
 
 @lru_cache(settings.MODELS_IN_MEMORY)
 def _load(pk: int, digest: str, number: int) -> "ranking.Model":
-    data = bytes(ModelFile.objects.filter(pk=pk).values_list("data", flat=True).first() or b"")
+    data = read_file(pk)
     if hashlib.sha256(data).hexdigest() != digest:
         Model.objects.filter(pk=pk).update(damaged=True)
         raise Unavailable(f"The file of model {number} is damaged. An author can retrain, or publish an earlier model.")

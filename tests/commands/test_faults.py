@@ -122,7 +122,7 @@ def test_jobs_queued_in_a_redis_that_dies_still_run_once(tmp_path):
 def test_a_damaged_model_refuses_clearly_until_it_is_retrained(api, imported):
     ask(api)
     imported.stop()
-    imported.python("row = ModelFile.objects.get(); row.data = bytes(row.data)[:-9] + b'damaged!!'; row.save()")
+    imported.python("row = FilePart.objects.last(); row.data = bytes(row.data)[:-9] + b'damaged!!'; row.save()")
     imported.serve()
 
     with pytest.raises(HTTPError) as refusal:

@@ -7,7 +7,7 @@ import ranking
 from authoring.site.errors import Unavailable
 from authoring.training import jobs, publishing
 from authoring.training.claims import claim
-from authoring.training.models import Job, ModelFile
+from authoring.training.models import FilePart, Job, ModelFile
 from authoring.training.retraining import retrain, train_now
 from authoring.training.snapshot import take_snapshot
 from authoring.training.tasks import run_job
@@ -165,10 +165,11 @@ def test_old_drafts_are_pruned_and_published_models_kept(published, author, monk
         run_waiting_jobs()
 
     assert [model.number for model in published.models.all()] == [4, 1]
+    assert ModelFile.objects.count() == 2
 
 
 def test_a_damaged_model_is_reported_and_retraining_mends_it(published, author):
-    ModelFile.objects.update(data=b"rubbish")
+    FilePart.objects.update(data=b"rubbish")
 
     with pytest.raises(Unavailable, match="damaged"):
         reply(published)

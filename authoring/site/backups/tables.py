@@ -21,7 +21,7 @@ def tables_at(migrations: Iterable[Migration]) -> list[type[Model]]:
 
 def write_rows(table: type[Model], output: IO[bytes]) -> None:
     fields = table._meta.concrete_fields
-    # A model's file can be a hundred megabytes.
+    # An upload can be a hundred megabytes.
     at_once = 1 if any(isinstance(field, BinaryField) for field in fields) else 500
     rows = table._base_manager.order_by("pk").values(*(field.attname for field in fields))
     for row in rows.iterator(at_once):

@@ -10,16 +10,14 @@ from argparse import Namespace
 
 from django.conf import settings
 from django.db import close_old_connections
-from waitress import create_server
 
 from authoring.accounts.joining import first_account_path
 from authoring.content.characters import find_character
 from authoring.exchange.copying import DEMO_NAME, create_demo
-from authoring.exchange.files import MEGABYTE, SIZE_LIMIT
 from authoring.site.broker import prepare_broker
 from authoring.site.commands.worker import CHILD_FLAG
-from authoring.site.errors import Refusal
-from authoring.site.wsgi import application
+from authoring.site.web_server import listening_server
+from authoring.training.files import sweep_files
 from authoring.training.jobs import request_job, rescue_jobs, retrain_edited_characters
 
 logger = logging.getLogger(__name__)
@@ -28,21 +26,7 @@ ROUND_SECONDS = 2
 
 def run(options: Namespace) -> None:
     logging.getLogger("authoring").setLevel(logging.INFO)
-    # Behind HTTPS, a proxy stands in front, and says who the client is.
-    proxy = {"url_scheme": "https", "trusted_proxy": "*", "trusted_proxy_headers": "x-forwarded-for"}
-    try:
-        server = create_server(
-            application,
-            host=options.host,
-            port=options.port,
-            threads=4,
-            connection_limit=900,
-            asyncore_use_poll=True,
-            max_request_body_size=SIZE_LIMIT + 10 * MEGABYTE,
-            **(proxy if settings.HTTPS else {}),
-        )
-    except (OSError, ValueError) as error:
-        raise Refusal(f"Cannot listen on {options.host}:{options.port} ({error}). Try another --port.") from None
+    server = listening_server(options.host, options.port)
     if not settings.REDIS_URL:
         prepare_broker()
     welcome = first_account_path()
@@ -71,11 +55,13 @@ def _look_after_jobs(with_worker: bool) -> None:
                 [sys.executable, "-P", "-m", "authoring.site.cli", "worker"],
                 stdin=subprocess.PIPE,
                 env=os.environ | {CHILD_FLAG: "1"},
-                start_new_session=True,
+                # Out of reach of Ctrl-C. In a session of its own, Linux would ignore its low priority.
+                process_group=0 if os.name == "posix" else None,
             )
         try:
             rescue_jobs()
             retrain_edited_characters()
+            sweep_files()
         except Exception:
             logger.exception("The jobs could not be checked")
             close_old_connections()

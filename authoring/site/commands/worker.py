@@ -20,7 +20,7 @@ def run(options: Namespace) -> None:
         threading.Thread(target=_stop_with_server, daemon=True).start()
     if hasattr(os, "nice"):
         # Learners' turns come before a retrain.
-        os.nice(10)
+        os.nice(19)
     if not settings.REDIS_URL:
         from kombu.transport.sqlalchemy import Transport
 

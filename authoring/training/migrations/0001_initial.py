@@ -14,34 +14,6 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name="Model",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("number", models.PositiveIntegerField()),
-                ("revision", models.PositiveIntegerField()),
-                ("created", models.DateTimeField(default=django.utils.timezone.now)),
-                ("seconds", models.FloatField()),
-                ("encoder", models.TextField(blank=True)),
-                ("encoder_fault", models.TextField(blank=True)),
-                ("broken_checks", models.JSONField(default=list)),
-                ("accuracy", models.FloatField(null=True)),
-                ("digest", models.CharField(max_length=64)),
-                ("damaged", models.BooleanField(default=False)),
-                ("holds_erased_text", models.BooleanField(default=False)),
-                ("is_published", models.BooleanField(default=False)),
-                ("published", models.DateTimeField(null=True)),
-                (
-                    "character",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="models", to="content.character"
-                    ),
-                ),
-            ],
-            options={
-                "ordering": ["-number"],
-            },
-        ),
-        migrations.CreateModel(
             name="Job",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -112,34 +84,79 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Model",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("number", models.PositiveIntegerField()),
+                ("revision", models.PositiveIntegerField()),
+                ("created", models.DateTimeField(default=django.utils.timezone.now)),
+                ("seconds", models.FloatField()),
+                ("encoder", models.TextField(blank=True)),
+                ("encoder_fault", models.TextField(blank=True)),
+                ("broken_checks", models.JSONField(default=list)),
+                ("accuracy", models.FloatField(null=True)),
+                ("digest", models.CharField(max_length=64)),
+                ("damaged", models.BooleanField(default=False)),
+                ("holds_erased_text", models.BooleanField(default=False)),
+                ("is_published", models.BooleanField(default=False)),
+                ("published", models.DateTimeField(null=True)),
+                (
+                    "character",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="models", to="content.character"
+                    ),
+                ),
+                (
+                    "job",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="model", to="training.job"
+                    ),
+                ),
+                (
+                    "publisher",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["-number"],
+            },
+        ),
+        migrations.CreateModel(
             name="ModelFile",
             fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "job",
+                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name="+", to="training.job"),
+                ),
                 (
                     "model",
                     models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
                         related_name="file",
-                        serialize=False,
                         to="training.model",
                     ),
                 ),
-                ("data", models.BinaryField()),
             ],
         ),
-        migrations.AddField(
-            model_name="model",
-            name="job",
-            field=models.OneToOneField(
-                on_delete=django.db.models.deletion.PROTECT, related_name="model", to="training.job"
-            ),
-        ),
-        migrations.AddField(
-            model_name="model",
-            name="publisher",
-            field=models.ForeignKey(
-                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to=settings.AUTH_USER_MODEL
-            ),
+        migrations.CreateModel(
+            name="FilePart",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("data", models.BinaryField()),
+                (
+                    "file",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="parts", to="training.modelfile"
+                    ),
+                ),
+            ],
         ),
         migrations.AddConstraint(
             model_name="job",

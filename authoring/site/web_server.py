@@ -1,0 +1,41 @@
+"""Waitress, set up for a class."""
+
+from typing import Any
+
+from django.conf import settings
+from waitress import create_server
+from waitress.channel import HTTPChannel
+from waitress.server import BaseWSGIServer
+
+from authoring.exchange.files import MEGABYTE, SIZE_LIMIT
+from authoring.site.errors import Refusal
+from authoring.site.wsgi import application
+
+THREADS = 8
+
+
+class WaitingChannel(HTTPChannel):
+    def handle_write(self) -> None:
+        # Waitress only tries this lock, and spins while a thread that is sending holds it. Under load, that takes
+        # a whole core, and the interpreter's lock from the very thread that it is waiting for.
+        with self.outbuf_lock:
+            super().handle_write()
+
+
+def listening_server(host: str, port: int) -> Any:
+    BaseWSGIServer.channel_class = WaitingChannel
+    # Behind HTTPS, a proxy stands in front, and says who the client is.
+    proxy = {"url_scheme": "https", "trusted_proxy": "*", "trusted_proxy_headers": "x-forwarded-for"}
+    try:
+        return create_server(
+            application,
+            host=host,
+            port=port,
+            threads=THREADS,
+            connection_limit=900,
+            asyncore_use_poll=True,
+            max_request_body_size=SIZE_LIMIT + 10 * MEGABYTE,
+            **(proxy if settings.HTTPS else {}),
+        )
+    except (OSError, ValueError) as error:
+        raise Refusal(f"Cannot listen on {host}:{port} ({error}). Try another --port.") from None
