@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -49,7 +50,7 @@ def command(bedside: Installation, label: str, *arguments: object, stdin: str = 
     return f"bedside {label}", time.perf_counter() - started, usage.ru_maxrss / 1024
 
 
-def commands(bedside: Installation, scale: int) -> Iterator[Measure]:
+def commands(bedside: Installation, scale: int, thorough: bool) -> Iterator[Measure]:
     write_dialogues(bedside.folder / "turns.csv", scale)
     (bedside.folder / "edit.csv").write_text("question,variant\nwhere is the pain,point to the sore spot")
     sheets = DATA / "patient" / "questions.csv", "turns.csv"
@@ -61,7 +62,8 @@ def commands(bedside: Installation, scale: int) -> Iterator[Measure]:
     yield command(bedside, "ask, one text", "ask", NAME, stdin="where does it hurt")
     texts = "".join(f"{row['text']} then\n\n" for row in read_rows("patient/dialogues.csv")[:1000])
     yield command(bedside, "ask, 1,000 new texts", "ask", NAME, stdin=texts)
-    yield command(bedside, "evaluate", "evaluate", NAME)
+    if scale == 1 or thorough:
+        yield command(bedside, "evaluate", "evaluate", NAME)
     for ending in ("csv", "xlsx", "json", "top", "yml"):
         yield command(bedside, f"export, .{ending}", "export", NAME, f"out.{ending}")
     yield command(bedside, "backup", "backup", "all.zip")
@@ -113,13 +115,15 @@ def cell(seconds: float, megabytes: float | None) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scales", type=int, nargs="+", default=[1, 10], choices=range(1, 11))
-    scales = parser.parse_args().scales
+    parser.add_argument("--thorough", action="store_true", help="also evaluate at larger scales: ten more trainings")
+    options = parser.parse_args()
+    scales = options.scales
     cells: dict[str, list[str]] = {}
     for scale in scales:
         with tempfile.TemporaryDirectory() as folder:
             bedside = Installation(Path(folder))
             try:
-                for step in (lambda each, scale=scale: commands(each, scale), requests, in_the_browser):
+                for step in (partial(commands, scale=scale, thorough=options.thorough), requests, in_the_browser):
                     for label, seconds, megabytes in step(bedside):
                         cells.setdefault(label, []).append(cell(seconds, megabytes))
                         print(f"{scale}× {label}: {cells[label][-1]}", file=sys.stderr)
@@ -127,7 +131,7 @@ def main() -> None:
                 bedside.remove()
     print("| What | " + " | ".join(f"{scale}× | MB" for scale in scales) + " |\n|---|" + "--:|--:|" * len(scales))
     for label, row in cells.items():
-        print(f"| {label} | {' | '.join(row)} |")
+        print(f"| {label} | {' | '.join(row + ['not run | '] * (len(scales) - len(row)))} |")
 
 
 if __name__ == "__main__":

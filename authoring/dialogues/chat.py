@@ -1,8 +1,10 @@
 """A logged chat with a character's published model. Pages and the API both come through here."""
 
 import json
-from contextlib import suppress
+import threading
+from contextlib import nullcontext, suppress
 from datetime import timedelta
+from functools import lru_cache
 
 from django.db import IntegrityError, connection, transaction
 from django.utils import timezone
@@ -22,6 +24,9 @@ TURNS_A_DIALOGUE = 1_000
 TURNS_A_MINUTE = 120
 DIALOGUES_A_MINUTE = 1_200
 MINUTE = timedelta(minutes=1)
+LOGS_IN_MEMORY = 20_000
+
+_writing = threading.Lock()
 
 
 def start_dialogue(character: Character, learner: str) -> Dialogue:
@@ -63,7 +68,7 @@ def _take_turn(dialogue: Dialogue, text: str, request_id: str) -> Log:
     with connection.cursor() as cursor:
         query = "SELECT text, log, request_id FROM dialogues_turn WHERE dialogue_id = %s ORDER BY position"
         cursor.execute(query, [dialogue.pk])
-        earlier = [(log_from_json(said, json.loads(log)), its_id) for said, log, its_id in cursor.fetchall()]
+        earlier = [(_stored_log(said, log), its_id) for said, log, its_id in cursor.fetchall()]
     for log, its_id in earlier:
         if request_id and its_id == request_id:
             if log.exchange.text != text:
@@ -73,15 +78,18 @@ def _take_turn(dialogue: Dialogue, text: str, request_id: str) -> Log:
     model, history = published_model(dialogue.character_id), [log.exchange for log, _ in earlier]
     with needing_encoder():
         log = Log(answer(load(model), text, history), model.number)
-    Turn.objects.create(
-        dialogue=dialogue,
-        position=len(earlier),
-        text=text,
-        log=log_to_json(log),
-        request_id=request_id,
-        kept_out=bool(history) and only_picks(text, history[-1]),
-    )
+    turn = Turn(dialogue=dialogue, position=len(earlier), text=text, log=log_to_json(log), request_id=request_id)
+    turn.kept_out = bool(history) and only_picks(text, history[-1])
+    # SQLite's own way of waiting for another writer is to sleep, for longer each time.
+    with _writing if connection.vendor == "sqlite" else nullcontext():
+        turn.save()
     return log
+
+
+@lru_cache(LOGS_IN_MEMORY)
+def _stored_log(text: str, stored: str) -> Log:
+    """Each turn needs all the turns before it."""
+    return log_from_json(text, json.loads(stored))
 
 
 def _check_may_go_on(dialogue: Dialogue, turns: int) -> None:

@@ -1,5 +1,6 @@
 """Waitress, set up for a class."""
 
+import gc
 from typing import Any
 
 from django.conf import settings
@@ -23,6 +24,8 @@ class WaitingChannel(HTTPChannel):
 
 
 def listening_server(host: str, port: int) -> Any:
+    # By default Python stops every thread several times a second to look for garbage.
+    gc.set_threshold(50_000, 20, 100)
     BaseWSGIServer.channel_class = WaitingChannel
     # Behind HTTPS, a proxy stands in front, and says who the client is.
     proxy = {"url_scheme": "https", "trusted_proxy": "*", "trusted_proxy_headers": "x-forwarded-for"}
