@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -63,7 +65,6 @@ def grade_dialogues(character: Character, dialogues: QuerySet[Dialogue]) -> list
     checklist, questions = checklist_of(character), QuestionIndex(character)
     settled = verdicts(Annotation.objects.filter(turn__dialogue__in=dialogues))
     rows = Turn.objects.filter(dialogue__in=dialogues).values_list("dialogue", "pk", "log")
-    turns = grouped((dialogue_id, (pk, log)) for dialogue_id, pk, log in rows)
     open_turns = [pk for pk, verdict in settled.items() if verdict is None]
     disputed = grouped((row.turn_id, row) for row in among(Annotation.objects.standing(), "turn", open_turns))
     revisions = character.models.exclude(published=None).values_list("number", "revision")
@@ -80,11 +81,11 @@ def grade_dialogues(character: Character, dialogues: QuerySet[Dialogue]) -> list
         index = by_model.get(log["model"], questions)
         return earned_by(question.pk for text in texts if (question := index.find(text)))
 
-    def graded(dialogue: Dialogue) -> Grade:
-        grade = Grade(dialogue, checklist, len(turns[dialogue.pk]))
+    def mark(grade: Grade, turns: Iterable[tuple[int, int, Any]]) -> None:
         certain: set[int] = set()
         unsure: list[tuple[int, set[int]]] = []
-        for pk, log in turns[dialogue.pk]:
+        for _, pk, log in turns:
+            grade.turns += 1
             if verdict := settled.get(pk):
                 certain |= earned_by(verdict.question_ids)
             elif pk in settled:
@@ -100,9 +101,13 @@ def grade_dialogues(character: Character, dialogues: QuerySet[Dialogue]) -> list
                     unsure.append((pk, answered | ids(_plausible(log["guesses"]), log)))
         grade.asked |= certain
         grade.doubtful_turn_ids = [pk for pk, candidates in unsure if candidates & listed - certain]
-        return grade
 
-    return [graded(dialogue) for dialogue in dialogues]
+    grades = {dialogue.pk: Grade(dialogue, checklist) for dialogue in dialogues}
+    # One dialogue at a time: a year's logs would not sit lightly in memory.
+    for dialogue_id, turns in groupby(rows.iterator(), itemgetter(0)):
+        if dialogue_id in grades:
+            mark(grades[dialogue_id], turns)
+    return list(grades.values())
 
 
 def _plausible(guesses: list[dict[str, Any]]) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import replace
+from functools import lru_cache
 
 from authoring.exchange.package import LoggedDialogue, LoggedTurn
 from ranking.spelling import english_counts
@@ -41,6 +42,8 @@ def anonymous(dialogue: LoggedDialogue) -> LoggedDialogue:
 def _names_in(text: str, learner: str) -> list[tuple[int, int]]:
     """Where each run of words that is a name starts and ends."""
     parts = {_plain(part) for part in _WORD.findall(learner) if len(part) > 1} - {"dr", "doctor", "student"}
+    if not re.search(r"(?i)\b(name|dr|doctor)\b", text) and parts.isdisjoint(map(_plain, _WORD.findall(text))):
+        return []
     words = [word for word in _WORD.finditer(text) if text[word.start() - 1 : word.end() + 1] != PLACEHOLDER]
     spans: list[tuple[int, int]] = []
     for word, following in zip(words, [*words[1:], None], strict=False):
@@ -58,6 +61,7 @@ def _names_in(text: str, learner: str) -> list[tuple[int, int]]:
     return spans
 
 
+@lru_cache(10_000)
 def _plain(word: str) -> str:
     return "".join(letter for letter in unicodedata.normalize("NFKD", word.casefold()) if letter.isalpha())
 
