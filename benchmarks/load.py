@@ -16,7 +16,7 @@ from statistics import quantiles
 from typing import Any
 
 from benchmarks.data import DATA, read_dialogues
-from tests.installation import Installation, free_port, wait_for
+from tests.installation import Installation
 
 PAUSE = 2.0
 NAME = "Wilkins"
@@ -57,12 +57,12 @@ class Learner:
         return times
 
 
-async def run_class(ports: list[int], token: str, size: int, pause: float, seconds: float) -> list[float | None]:
+async def run_class(port: int, token: str, size: int, pause: float, seconds: float) -> list[float | None]:
     """Seven texts in ten are new to the server, as in the corpus: they get an opening that no earlier class used."""
     openings = [next(UNUSED_OPENINGS) for _ in range(7)]
     said = [turn.text for dialogue in read_dialogues("patient/dialogues.csv") for turn in dialogue.turns]
     texts = [f"{opening} {text}" if n % 10 < 7 else text for opening in openings for n, text in enumerate(said)]
-    learners = [Learner(ports[number % len(ports)], token) for number in range(size)]
+    learners = [Learner(port, token) for _ in range(size)]
     for learner in learners:
         await learner.start()
     now = time.perf_counter()
@@ -79,12 +79,11 @@ def describe(times: list[float | None], seconds: float) -> str:
     return f"{len(times):,} turns, {len(times) / seconds:.0f} a second, {times.count(None)} errors; {spread}"
 
 
-def measure(bedside: Installation, learners: int, seconds: float, servers: int) -> None:
+def measure(bedside: Installation, learners: int, seconds: float, processes: int) -> None:
     bedside.run("import", "--character", NAME, DATA / "patient")
     bedside.run("train", NAME)
     api = bedside.api(NAME)
-    ports = [bedside.serve().port, *(free_port() for _ in range(servers - 1))]
-    others = [bedside.start("serve", "--no-worker", "--port", port, log=port) for port in ports[1:]]
+    port = bedside.serve("--processes", processes).port
     over, models = threading.Event(), []
 
     def keep_retraining() -> None:
@@ -94,31 +93,27 @@ def measure(bedside: Installation, learners: int, seconds: float, servers: int) 
                 time.sleep(0.5)
             models.append(job["model"])
 
+    time.sleep(3)
+    warm_up = asyncio.run(run_class(port, api.token, 20, 0, 5))
+    retraining = threading.Thread(target=keep_retraining)
+    retraining.start()
     try:
-        for port in ports[1:]:
-            wait_for(lambda port=port: "Ctrl-C" in (bedside.folder / f"{port}.log").read_text())
-        warm_up = asyncio.run(run_class(ports, api.token, 4, 0, 3))
-        retraining = threading.Thread(target=keep_retraining)
-        retraining.start()
-        paced = asyncio.run(run_class(ports, api.token, learners, PAUSE, seconds))
+        paced = asyncio.run(run_class(port, api.token, learners, PAUSE, seconds))
+    finally:
         over.set()
         retraining.join()
-        print(f"{learners} learners, during {len(models)} trainings: {describe(paced, seconds)}")
-        flat_out = asyncio.run(run_class(ports, api.token, 100, 0, 15))
-        print(f"100 learners who never pause, with no training: {describe(flat_out, 15)}")
-        logged = bedside.python("print(Turn.objects.filter(log__isnull=False).count())")
-        print(f"Sent {len(warm_up + paced + flat_out)} turns in all, and {logged} are logged.")
-    finally:
-        for server in others:
-            server.terminate()
-            server.wait()
+    print(f"{learners} learners, during {len(models)} trainings: {describe(paced, seconds)}")
+    flat_out = asyncio.run(run_class(port, api.token, 100, 0, 15))
+    print(f"100 learners who never pause, with no training: {describe(flat_out, 15)}")
+    logged = bedside.python("print(Turn.objects.filter(log__isnull=False).count())")
+    print(f"Sent {len(warm_up + paced + flat_out)} turns in all, and {logged} are logged.")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--learners", type=int, default=200)
     parser.add_argument("--seconds", type=float, default=60)
-    parser.add_argument("--servers", type=int, default=1, help="web processes")
+    parser.add_argument("--processes", type=int, default=2, help="web processes")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         bedside = Installation(Path(folder))

@@ -127,7 +127,9 @@ class Installation:
 
     def worker_pid(self):
         """The worker that the server started, or None while there is none."""
-        children = subprocess.run(["pgrep", "-P", str(self.server.pid)], capture_output=True, text=True).stdout
+        children = subprocess.run(
+            ["pgrep", "-P", str(self.server.pid), "-f", "cli worker"], capture_output=True, text=True
+        ).stdout
         return int(children.split()[0]) if children else None
 
     def stop(self, how=signal.SIGINT):

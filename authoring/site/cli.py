@@ -40,6 +40,7 @@ def parser() -> argparse.ArgumentParser:
     serve = command("serve", "serve", "run the web server and a worker")
     serve.add_argument("--port", type=port, default=8000, help="default: 8000")
     serve.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: this computer only)")
+    serve.add_argument("--processes", type=int, default=2, metavar="N", help="web processes (default: 2)")
     serve.add_argument("--no-worker", action="store_true", help="leave the jobs to `bedside worker`")
     serve.add_argument("--no-browser", action="store_true", help="do not open the first account's link")
 

@@ -1,7 +1,7 @@
 """Waitress, set up for a class."""
 
 import gc
-from typing import Any
+import socket
 
 from django.conf import settings
 from waitress import create_server
@@ -23,22 +23,26 @@ class WaitingChannel(HTTPChannel):
             super().handle_write()
 
 
-def listening_server(host: str, port: int) -> Any:
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise Refusal(f"Cannot listen on {host}:{port} ({error.strerror}). Try another --port.") from None
+
+
+def answer_requests(listener: socket.socket) -> None:
+    """Until Ctrl-C. Several processes may do so on one listener."""
     # By default Python stops every thread several times a second to look for garbage.
     gc.set_threshold(50_000, 20, 100)
     BaseWSGIServer.channel_class = WaitingChannel
     # Behind HTTPS, a proxy stands in front, and says who the client is.
     proxy = {"url_scheme": "https", "trusted_proxy": "*", "trusted_proxy_headers": "x-forwarded-for"}
-    try:
-        return create_server(
-            application,
-            host=host,
-            port=port,
-            threads=THREADS,
-            connection_limit=900,
-            asyncore_use_poll=True,
-            max_request_body_size=SIZE_LIMIT + 10 * MEGABYTE,
-            **(proxy if settings.HTTPS else {}),
-        )
-    except (OSError, ValueError) as error:
-        raise Refusal(f"Cannot listen on {host}:{port} ({error}). Try another --port.") from None
+    create_server(
+        application,
+        sockets=[listener],
+        threads=THREADS,
+        connection_limit=900,
+        asyncore_use_poll=True,
+        max_request_body_size=SIZE_LIMIT + 10 * MEGABYTE,
+        **(proxy if settings.HTTPS else {}),
+    ).run()

@@ -1,8 +1,7 @@
 import logging
 import os
 import signal
-import subprocess
-import sys
+import socket
 import threading
 import time
 import webbrowser
@@ -15,8 +14,8 @@ from authoring.accounts.joining import first_account_path
 from authoring.content.characters import find_character
 from authoring.exchange.copying import DEMO_NAME, create_demo
 from authoring.site.broker import prepare_broker
-from authoring.site.commands.worker import CHILD_FLAG
-from authoring.site.web_server import listening_server
+from authoring.site.children import SOCKET, Child, end_with_parent
+from authoring.site.web_server import answer_requests, listen
 from authoring.training.files import sweep_files
 from authoring.training.jobs import request_job, rescue_jobs, retrain_edited_characters
 
@@ -26,39 +25,41 @@ ROUND_SECONDS = 2
 
 def run(options: Namespace) -> None:
     logging.getLogger("authoring").setLevel(logging.INFO)
-    server = listening_server(options.host, options.port)
+    if shared := os.environ.get(SOCKET):
+        end_with_parent()
+        answer_requests(socket.socket(fileno=int(shared)))
+        return
+    listener = listen(options.host, options.port)
     if not settings.REDIS_URL:
         prepare_broker()
     welcome = first_account_path()
     if welcome and not find_character(DEMO_NAME):
         request_job(create_demo(), by=None, publish=True)
-    threading.Thread(target=_look_after_jobs, args=[not options.no_worker], daemon=True).start()
-
-    address = settings.PUBLIC_URL or f"http://127.0.0.1:{getattr(server, 'effective_port', options.port)}"
-    print(f"Bedside is at {address}/ and keeps its data in {settings.HOME}. Ctrl-C stops it.", flush=True)
-    if welcome:
-        print(f"Make the first account here: {address}{welcome}", flush=True)
-        if not options.no_browser:
-            threading.Thread(target=webbrowser.open, args=[address + welcome], daemon=True).start()
+    children = [] if options.no_worker else [Child("worker")]
+    # One interpreter cannot use two cores. Windows cannot hand a socket on in this way.
+    children += [Child("serve", listener.fileno()) for _ in range(options.processes - 1) if os.name == "posix"]
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
-    server.run()
+    threading.Thread(target=_look_after, args=[children], daemon=True).start()
+
+    address = settings.PUBLIC_URL or f"http://127.0.0.1:{listener.getsockname()[1]}"
+    try:
+        print(f"Bedside is at {address}/ and keeps its data in {settings.HOME}. Ctrl-C stops it.", flush=True)
+        if welcome:
+            print(f"Make the first account here: {address}{welcome}", flush=True)
+            if not options.no_browser:
+                threading.Thread(target=webbrowser.open, args=[address + welcome], daemon=True).start()
+        answer_requests(listener)
+    finally:
+        for child in children:
+            child.stop()
 
 
-def _look_after_jobs(with_worker: bool) -> None:
-    worker: subprocess.Popen[bytes] | None = None
+def _look_after(children: list[Child]) -> None:
     while True:
-        if with_worker and (worker is None or worker.poll() is not None):
-            if worker:
-                logger.warning("The worker stopped with status %s, and is started again", worker.returncode)
-            worker = subprocess.Popen(
-                [sys.executable, "-P", "-m", "authoring.site.cli", "worker"],
-                stdin=subprocess.PIPE,
-                env=os.environ | {CHILD_FLAG: "1"},
-                # Out of reach of Ctrl-C. In a session of its own, Linux would ignore its low priority.
-                process_group=0 if os.name == "posix" else None,
-            )
         try:
+            for child in children:
+                child.keep_running()
             rescue_jobs()
             retrain_edited_characters()
             sweep_files()

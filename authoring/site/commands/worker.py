@@ -1,7 +1,5 @@
 import logging
 import os
-import sys
-import threading
 import warnings
 from argparse import Namespace
 
@@ -10,14 +8,12 @@ from django.conf import settings
 
 from authoring.site.broker import prepare_broker
 from authoring.site.celery import app
-
-CHILD_FLAG = "BEDSIDE_WORKER_OF_SERVE"
+from authoring.site.children import end_with_parent
 
 
 def run(options: Namespace) -> None:
     logging.getLogger("authoring").setLevel(logging.INFO)
-    if os.environ.get(CHILD_FLAG):
-        threading.Thread(target=_stop_with_server, daemon=True).start()
+    end_with_parent()
     if hasattr(os, "nice"):
         # Learners' turns come before a retrain.
         os.nice(19)
@@ -33,9 +29,3 @@ def run(options: Namespace) -> None:
     warnings.filterwarnings("ignore", category=SecurityWarning)
     flags = ["--pool=solo", "--without-gossip", "--without-mingle", "--without-heartbeat", "--loglevel=ERROR"]
     app.worker_main(["--quiet", "worker", *flags])
-
-
-def _stop_with_server() -> None:
-    """The server holds the other end of standard input, which closes however the server ends."""
-    os.read(sys.stdin.fileno(), 1)
-    os._exit(0)
