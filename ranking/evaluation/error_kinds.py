@@ -73,7 +73,8 @@ class ErrorSorter:
             return "twins", ""
         if leans_on_context(failure.text) and words in own and len(self._askers[words]) > 1:
             return "context", ""
-        if guess.confidence >= SURE:
+        # An author puts a variant where they mean it, so only a clash of wordings casts doubt on that.
+        if guess.confidence >= SURE and (failure.dialogue is not None or guess.question in self._askers[words]):
             return "label", ""
         if own.total() < FEW_EXAMPLES:
             return "few", ""

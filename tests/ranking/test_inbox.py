@@ -48,7 +48,7 @@ def test_an_okay_in_an_old_log_accepts_no_clarification():
 
 def test_each_kind_of_error_is_told_apart():
     def failure(text, truth, guess, confidence=0.5, variant=""):
-        return HeldOut(text, (truth,) if truth else (), None, None, (Guess(guess, confidence),), "answer", variant)
+        return HeldOut(text, (truth,) if truth else (), 0, 0, (Guess(guess, confidence),), "answer", variant)
 
     smoke, drink, allergies = (question.text for question in CORPUS.questions)
     known = ["do you like a beer", "do you like wine", "any beer or wine", "are you ever on the wagon", "like a wagon"]
@@ -67,3 +67,4 @@ def test_each_kind_of_error_is_told_apart():
     sorter = ErrorSorter(CORPUS, held_out, {frozenset((allergies, smoke))})
 
     assert [sorter.sort(each) for each in cases.values()] == list(cases)
+    assert sorter.sort(replace(cases["label", ""], dialogue=None, turn=None))[0] != "label"
