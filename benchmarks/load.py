@@ -84,7 +84,8 @@ def measure(bedside: Installation, learners: int, seconds: float, processes: int
     bedside.run("train", NAME)
     api = bedside.api(NAME)
     port = bedside.serve("--processes", processes).port
-    over, models = threading.Event(), []
+    over = threading.Event()
+    models: list[int] = []
 
     def keep_retraining() -> None:
         while not over.is_set():
