@@ -13,8 +13,8 @@ from authoring.content.models import Alternative, Character
 from authoring.content.names import QuestionIndex
 from authoring.dialogues.models import Annotation, Dialogue, Turn
 from authoring.dialogues.verdicts import verdict_of, verdicts
-from authoring.exchange.gather import grouped
 from authoring.history.rows import among
+from authoring.site.grouping import grouped
 
 SURE = 0.8
 PLAUSIBLE = 0.1

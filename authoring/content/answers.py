@@ -1,6 +1,5 @@
 """The simple case of responses: a question's answer is the first unconditional response of its class."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from authoring.content.models import Character, Question, Response, ResponseClass
@@ -8,6 +7,7 @@ from authoring.content.names import ensure_named, unused_name
 from authoring.content.wording import key_of
 from authoring.history.recorder import Recorder
 from authoring.history.rows import among
+from authoring.site.grouping import grouped
 
 
 def answer_of(question: Question) -> Response | None:
@@ -16,10 +16,7 @@ def answer_of(question: Question) -> Response | None:
 
 def answers_by_class(character: Character) -> dict[int, list[Response]]:
     """The unconditional responses of each class, by the class's id."""
-    answers = defaultdict(list)
-    for response in character.responses.filter(conditions__isnull=True):
-        answers[response.response_class_id].append(response)
-    return answers
+    return grouped((row.response_class_id, row) for row in character.responses.filter(conditions__isnull=True))
 
 
 def give_own_classes(changes: Recorder, questions: Iterable[Question]) -> None:

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from django.contrib.auth.models import User
 
-from authoring.content.hierarchy import patterns_naming, split_list, value_of
+from authoring.content.hierarchy import patterns_naming, value_of
 from authoring.content.models import Character, Concept
 from authoring.content.names import current, ensure_named
 from authoring.content.references import Renaming, follow_rename
-from authoring.content.wording import NAME_LIMIT, checked, counted, key_of, less, quoted
+from authoring.content.wording import NAME_LIMIT, checked, counted, key_of, less, quoted, split_list
 from authoring.history.models import Action
 from authoring.history.recorder import Recorder, edited_fields, recording
 from authoring.site.errors import Refusal

@@ -1,12 +1,11 @@
 """A character's concepts as they are shown: a tree, and where each one is used."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from authoring.content.models import Character, Concept, Question, Variant
-from authoring.content.wording import key_of, one_line
+from authoring.content.wording import join_list, key_of
 from authoring.history.rows import among
 from ranking import corpus
 from ranking.chatscript.editing import references_in
@@ -15,17 +14,6 @@ from ranking.concepts import ConceptIndex, concept_key, named_concepts, with_des
 ROWS_SHOWN = 400
 CHILDREN_SHOWN = 50
 LEVELS_SHOWN = 6
-
-_ITEM = re.compile(r'[ \t]*(?:"([^"\n]+)"[ \t]*(?![^,;\r\n])|([^,;\t\r\n]+))')
-
-
-def split_list(text: str) -> list[str]:
-    """Items between commas, semicolons or line ends. An item with a comma in it goes in quotation marks."""
-    return list(dict.fromkeys(item for parts in _ITEM.findall(text) if (item := one_line("".join(parts)))))
-
-
-def join_list(items: Iterable[str]) -> str:
-    return ", ".join(f'"{item}"' if re.search("[,;]", item) else item for item in items)
 
 
 def words_of(concept: Concept) -> str:

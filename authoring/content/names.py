@@ -28,7 +28,7 @@ def current(row: Row) -> Row:
     """The row as it is now, for use once the character is locked."""
     if found := type(row)._base_manager.filter(pk=row.pk).first():
         return found
-    raise Refusal(f"Someone has just deleted {quoted(str(row))}. The History page can undo that.")
+    raise Refusal(f"Someone has just deleted or merged {quoted(str(row))}. The History page can undo that.")
 
 
 def unused_name(stem: str, taken: Collection[str]) -> str:

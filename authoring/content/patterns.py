@@ -8,7 +8,7 @@ from django.contrib.auth.models import User
 
 from authoring.content.hierarchy import Hierarchy
 from authoring.content.models import Alternative, Question, Rejoinder
-from authoring.content.questions import reloaded
+from authoring.content.names import current
 from authoring.content.wording import checked_prose, quoted
 from authoring.dialogues.models import Annotation, Turn
 from authoring.dialogues.verdicts import verdicts
@@ -44,7 +44,7 @@ class Trial:
 
 def set_pattern(question: Question, typed: Mapping[str, str], was: Mapping[str, str], *, by: User) -> Action | None:
     with recording(question.character, by, f"Changed the pattern of {quoted(question.text)}") as changes:
-        question = reloaded(question)
+        question = current(question)
         if mine := edited_fields(typed, was, {"pattern": question.pattern}):
             if fault := _fault(typed["pattern"]):
                 raise Refusal(fault)
@@ -105,7 +105,7 @@ def follow(question: Question, previous: Question, *, by: User) -> Action | None
         raise Refusal("A question cannot follow itself. Pick another.")
     with recording(question.character, by, f"{quoted(question.text)} now follows {quoted(previous.text)}") as changes:
         if not question.follows.filter(previous=previous).exists():
-            changes.add(Rejoinder(question=reloaded(question), previous=reloaded(previous)))
+            changes.add(Rejoinder(question=current(question), previous=current(previous)))
     return changes.action
 
 

@@ -6,7 +6,7 @@ from django.contrib.auth.models import User
 
 from authoring.content.answers import answer_of, drop_own_classes, write_answer
 from authoring.content.models import Character, FormerName, Question, Topic
-from authoring.content.names import ensure_named
+from authoring.content.names import current, ensure_named
 from authoring.content.wording import NAME_LIMIT, checked, checked_prose, checked_question, counted, key_of, quoted
 from authoring.dialogues.models import Annotation
 from authoring.history.models import Action
@@ -42,7 +42,7 @@ def fields_of(question: Question) -> dict[str, str]:
 
 def edit_question(question: Question, typed: dict[str, str], was: dict[str, str], *, by: User) -> Action | None:
     with recording(question.character, by) as changes:
-        question = reloaded(question)
+        question = current(question)
         mine = edited_fields(typed, was, fields_of(question))
         what = " and ".join("wording" if name == "question" else name for name in mine)
         changes.summary = f"Changed the {what} of {quoted(question.text)}"
@@ -54,13 +54,6 @@ def edit_question(question: Question, typed: dict[str, str], was: dict[str, str]
             write_answer(changes, question, checked_prose(mine["answer"], "answer"))
             changes.question_ids.add(question.pk)
     return changes.action
-
-
-def reloaded(question: Question) -> Question:
-    """The question as it is now, for use once the character is locked."""
-    if current := Question.objects.filter(pk=question.pk).first():
-        return current
-    raise Refusal(f"Someone has just deleted or merged {quoted(question.text)}. The History page can undo that.")
 
 
 def set_topic(character: Character, questions: Sequence[Question], topic: str, *, by: User) -> Action | None:

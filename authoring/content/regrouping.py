@@ -7,8 +7,9 @@ from django.db.models import F, Q
 
 from authoring.content.answers import drop_own_classes
 from authoring.content.models import Alternative, FormerName, Question, Rejoinder, Response, Variant
+from authoring.content.names import current
 from authoring.content.patterns import joined_pattern
-from authoring.content.questions import create_question, reloaded
+from authoring.content.questions import create_question
 from authoring.content.variants import create_variants
 from authoring.content.wording import counted, key_of, quoted
 from authoring.dialogues.models import Annotation
@@ -23,7 +24,7 @@ def move_wordings(source: Question, texts: Collection[str], *, to: Question, by:
     if to == source:
         raise Refusal("They are already under that question. Pick another.")
     with recording(source.character, by, f"Moved {_named(texts)} to {quoted(to.text)}") as changes:
-        _move(changes, source, texts, reloaded(to))
+        _move(changes, source, texts, current(to))
     return changes.action
 
 
@@ -42,9 +43,9 @@ def merge_questions(sources: Sequence[Question], *, into: Question, by: User) ->
         raise Refusal("A question cannot be merged into itself. Pick another.")
     what = quoted(sources[0].text) if len(sources) == 1 else counted(len(sources), "question")
     with recording(into.character, by, f"Merged {what} into {quoted(into.text)}") as changes:
-        into = reloaded(into)
+        into = current(into)
         for source in sources:
-            _merge(changes, reloaded(source), into)
+            _merge(changes, current(source), into)
         drop_own_classes(changes, sources)
         changes.delete(Rejoinder.objects.filter(question=into, previous=into))
         changes.delete(Alternative.objects.filter(question=into, counts_as=into))

@@ -7,7 +7,6 @@ from django.contrib.auth.models import User
 from authoring.content.answers import add_responses, answer_of, give_own_classes
 from authoring.content.models import VOICES, Character, Question, ResponseClass
 from authoring.content.names import current
-from authoring.content.questions import reloaded
 from authoring.content.wording import MADE_NAME_LIMIT, checked, key_of, quoted
 from authoring.history.models import Action
 from authoring.history.recorder import edited_fields, recording
@@ -48,7 +47,7 @@ def lead_to(question: Question, row: ResponseClass, *, by: User) -> Action | Non
     """The class that it leaves keeps its responses."""
     summary = f"{quoted(question.text)} now leads to the responses of {quoted(row.name)}"
     with recording(question.character, by, summary) as changes:
-        question = reloaded(question)
+        question = current(question)
         left = ResponseClass.objects.filter(pk=question.response_class_id or 0)
         changes.update([question], response_class_id=current(_ordinary(row)).pk)
         changes.delete(left.filter(questions__isnull=True, responses__isnull=True))
@@ -58,7 +57,7 @@ def lead_to(question: Question, row: ResponseClass, *, by: User) -> Action | Non
 def give_own_class(question: Question, *, by: User) -> Action | None:
     """It returns to the class of its own name if that is free. A new class starts with a copy of its answer."""
     with recording(question.character, by, f"Gave {quoted(question.text)} responses of its own") as changes:
-        question = reloaded(question)
+        question = current(question)
         if former := changes.character.response_classes.filter(key=question.key, questions__isnull=True).first():
             changes.update([question], response_class_id=former.pk)
         else:

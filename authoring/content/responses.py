@@ -6,10 +6,18 @@ from typing import Any
 from django.contrib.auth.models import User
 
 from authoring.content.answers import add_responses
-from authoring.content.hierarchy import join_list, split_list
 from authoring.content.models import Character, Condition, Response, ResponseClass
 from authoring.content.names import QuestionIndex, current, ensure_named
-from authoring.content.wording import NAME_LIMIT, checked, checked_prose, key_of, one_line, quoted
+from authoring.content.wording import (
+    NAME_LIMIT,
+    checked,
+    checked_prose,
+    join_list,
+    key_of,
+    one_line,
+    quoted,
+    split_list,
+)
 from authoring.history.models import Action
 from authoring.history.recorder import Recorder, edited_fields, recording
 from authoring.site.errors import Refusal

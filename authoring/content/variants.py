@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from django.contrib.auth.models import User
 
 from authoring.content.models import Character, PinnedCheck, Question, Variant
-from authoring.content.questions import reloaded
+from authoring.content.names import current
 from authoring.content.wording import bare, checked, counted, key_of, quoted
 from authoring.history.models import Action
 from authoring.history.recorder import Recorder, edited_fields, recording
@@ -35,7 +35,7 @@ def create_variants(changes: Recorder, question: Question, texts: Iterable[str])
 
 def add_variants(question: Question, texts: Iterable[str], *, by: User) -> Action | None:
     with recording(question.character, by) as changes:
-        added = create_variants(changes, reloaded(question), texts)
+        added = create_variants(changes, current(question), texts)
         what = quoted(added[0].text) if len(added) == 1 else counted(len(added), "variant")
         changes.summary = f"Added {what} to {quoted(question.text)}"
     return changes.action
@@ -70,7 +70,7 @@ def pin_check(question: Question, text: str, *, by: User) -> Action | None:
     text = checked(text, "text to check")
     with recording(question.character, by, f"Pinned: {quoted(text)} must reach {quoted(question.text)}") as changes:
         if not question.pinned_checks.filter(text=text).exists():
-            changes.add(PinnedCheck(question=reloaded(question), text=text))
+            changes.add(PinnedCheck(question=current(question), text=text))
     return changes.action
 
 

@@ -14,6 +14,7 @@ ANSWER_LIMIT = 10_000
 OUT_OF_SCOPE = "(out of scope)"
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff\ud800-\udfff]")
+_ITEM = re.compile(r'[ \t]*(?:"([^"\n]+)"[ \t]*(?![^,;\r\n])|([^,;\t\r\n]+))')
 
 
 def one_line(text: str) -> str:
@@ -33,6 +34,15 @@ def less(texts: Iterable[str], others: Iterable[str]) -> tuple[str, ...]:
 
 def bare(key: str) -> str:
     return key.rstrip("?.! ")
+
+
+def split_list(text: str) -> list[str]:
+    """Items between commas, semicolons or line ends. An item with a comma in it goes in quotation marks."""
+    return list(dict.fromkeys(item for parts in _ITEM.findall(text) if (item := one_line("".join(parts)))))
+
+
+def join_list(items: Iterable[str]) -> str:
+    return ", ".join(f'"{item}"' if re.search("[,;]", item) else item for item in items)
 
 
 def checked(text: str, what: str, limit: int = WORDING_LIMIT) -> str:

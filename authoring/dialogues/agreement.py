@@ -7,7 +7,7 @@ from django.db.models import Count
 from authoring.content.models import Character
 from authoring.dialogues.models import Annotation
 from authoring.dialogues.verdicts import verdict_of, verdicts
-from authoring.exchange.gather import grouped
+from authoring.site.grouping import grouped
 
 
 @dataclass(frozen=True, slots=True)

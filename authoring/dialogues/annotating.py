@@ -11,11 +11,11 @@ from authoring.content.wording import counted, key_of, quoted
 from authoring.dialogues.models import Annotation, Turn
 from authoring.dialogues.privacy import names_learner
 from authoring.dialogues.verdicts import Verdict, verdict_of
-from authoring.exchange.gather import grouped
 from authoring.history.models import Action
 from authoring.history.recorder import Recorder, recording
 from authoring.history.rows import among
 from authoring.site.errors import Refusal
+from authoring.site.grouping import grouped
 
 
 def annotate(character: Character, decided: Mapping[int, Verdict], *, by: User, settle: bool = False) -> Action | None:

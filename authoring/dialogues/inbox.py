@@ -9,8 +9,8 @@ from django.utils import timezone
 
 from authoring.content.models import Character
 from authoring.dialogues.models import Annotation, Prediction, Turn
-from authoring.exchange.gather import grouped
 from authoring.history.recorder import recording
+from authoring.site.grouping import grouped
 from authoring.training.jobs import request_job
 from authoring.training.models import Job
 

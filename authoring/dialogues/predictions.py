@@ -6,9 +6,9 @@ from django.db.models import Exists, OuterRef
 
 from authoring.content.models import Character
 from authoring.dialogues.models import Prediction, Turn
-from authoring.exchange.gather import grouped
 from authoring.history.recorder import recording
 from authoring.site.errors import Refusal
+from authoring.site.grouping import grouped
 from authoring.training.claims import Claim
 from authoring.training.models import Job
 from authoring.training.store import load, needing_encoder

@@ -12,9 +12,10 @@ from authoring.content.wording import WORDING_LIMIT
 from authoring.dialogues.privacy import PLACEHOLDER, anonymous
 from authoring.exchange.files import File
 from authoring.exchange.formats.sheet_writer import agreed_label
-from authoring.exchange.gather import gather_content, gather_dialogues, grouped
+from authoring.exchange.gather import gather_content, gather_dialogues
 from authoring.exchange.importing import import_readings, read_files
 from authoring.exchange.package import Reading
+from authoring.site.grouping import grouped
 
 DEMO_NAME = "Maria Okafor (demo)"
 

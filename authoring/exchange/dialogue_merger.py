@@ -13,10 +13,10 @@ from authoring.dialogues.models import Annotation, Dialogue, Turn
 from authoring.dialogues.privacy import PLACEHOLDER, without_name
 from authoring.dialogues.verdicts import question_ids
 from authoring.exchange.content_merger import ContentMerger
-from authoring.exchange.gather import grouped
 from authoring.exchange.package import Label, LoggedDialogue, LoggedTurn, Reading
 from authoring.history.rows import among
 from authoring.site.errors import Refusal
+from authoring.site.grouping import grouped
 
 
 def merge_dialogues(content: ContentMerger, reading: Reading) -> None:

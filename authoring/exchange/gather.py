@@ -1,24 +1,17 @@
 """Reads a character's rows into a `Package`."""
 
-from collections import defaultdict
-from collections.abc import Iterable
 from typing import Any, cast
 
 from authoring.assessment.models import ChecklistItem
+from authoring.content.hierarchy import value_of
 from authoring.content.models import Alternative, Character, Condition, FormerName, PinnedCheck, Rejoinder, Variant
 from authoring.dialogues.logs import log_from_json
 from authoring.dialogues.models import Annotation, Turn
 from authoring.dialogues.verdicts import question_ids
 from authoring.exchange.package import ChecklistEntry, Label, LoggedDialogue, LoggedTurn, Package
 from authoring.reports.models import Dismissal
+from authoring.site.grouping import grouped
 from ranking import corpus
-
-
-def grouped(pairs: Iterable[tuple[Any, Any]]) -> dict[Any, list[Any]]:
-    groups = defaultdict(list)
-    for key, value in pairs:
-        groups[key].append(value)
-    return groups
 
 
 def gather_content(character: Character) -> Package:
@@ -44,10 +37,7 @@ def gather_content(character: Character) -> Package:
             for text, topic, leads_to, pattern in questions
         ],
         responses=gather_responses(character),
-        concepts=[
-            corpus.Concept(concept.name, tuple(concept.members), tuple(concept.exclusions))
-            for concept in character.concepts.all()
-        ],
+        concepts=list(map(value_of, character.concepts.all())),
         replacements=dict(character.replacements.values_list("name", "value")),
         facts=dict(character.facts.values_list("name", "value")),
         pinned_checks=dict(by_question(PinnedCheck, "text")),

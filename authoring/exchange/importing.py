@@ -15,9 +15,8 @@ from authoring.exchange.outcome import Outcome
 from authoring.exchange.package import Reading
 from authoring.exchange.response_merger import merge_answers, merge_responses
 from authoring.exchange.revision import merge_script
-from authoring.exchange.sheet import at
 from authoring.history.recorder import recording
-from authoring.site.errors import Refusal
+from authoring.site.errors import Refusal, at
 
 ACCEPTED = (
     "Bedside reads sheets (.csv, .tsv, .txt, .xlsx), ChatScript (.top, .tbl), Rasa (.yml), Dialogflow ES (.zip), "

@@ -9,7 +9,7 @@ from authoring.content.models import Condition, Response, ResponseClass
 from authoring.content.names import ensure_named
 from authoring.content.wording import MADE_NAME_LIMIT, checked, checked_prose, key_of, one_line
 from authoring.exchange.content_merger import ContentMerger
-from authoring.exchange.gather import grouped
+from authoring.site.grouping import grouped
 from ranking import corpus
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 
 from authoring.content.wording import key_of, quoted
@@ -48,15 +47,6 @@ class Row:
 
     def __getitem__(self, column: str) -> str:
         return self.cells.get(column, "")
-
-
-@contextmanager
-def at(place: str) -> Iterator[None]:
-    """Put the place in front of any refusal."""
-    try:
-        yield
-    except Refusal as refusal:
-        raise Refusal(f"{place}: {refusal}") from None
 
 
 class Sheet:

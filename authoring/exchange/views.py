@@ -10,10 +10,10 @@ from authoring.accounts.models import Role
 from authoring.exchange.bots import import_every_bot, name_for
 from authoring.exchange.exporting import FORMATS, export_character
 from authoring.exchange.files import File
-from authoring.exchange.gather import grouped
 from authoring.exchange.importing import ACCEPTED, import_readings, preview_import, read_files
 from authoring.exchange.models import Upload
 from authoring.exchange.uploads import keep_files, kept_files, uploaded_files
+from authoring.site.grouping import grouped
 from authoring.site.http import done, download
 from ranking.chatscript.notices import Notice
 

@@ -1,5 +1,8 @@
 """Errors whose message is written for the user. Pages, the API and the command line show it as it is."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class Refusal(Exception):
     """The request cannot be done, and nothing was changed."""
@@ -23,3 +26,12 @@ class TooFast(Refusal):
 
 class Unavailable(Refusal):
     status = 503
+
+
+@contextmanager
+def at(place: str) -> Iterator[None]:
+    """Put the place in front of any refusal."""
+    try:
+        yield
+    except Refusal as refusal:
+        raise Refusal(f"{place}: {refusal}") from None

@@ -8,9 +8,10 @@ from authoring.content.models import Character
 from authoring.content.wording import quoted
 from authoring.dialogues.models import Annotation, Turn
 from authoring.dialogues.verdicts import verdicts
-from authoring.exchange.gather import as_tuple, gather_content, grouped
+from authoring.exchange.gather import as_tuple, gather_content
 from authoring.history.recorder import read_consistently
 from authoring.site.errors import Refusal
+from authoring.site.grouping import grouped
 from ranking import corpus
 
 

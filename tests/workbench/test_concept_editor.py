@@ -3,8 +3,9 @@ import json
 import pytest
 
 from authoring.content.concepts import add_to_concept
-from authoring.content.hierarchy import Hierarchy, join_list, split_list
+from authoring.content.hierarchy import Hierarchy
 from authoring.content.suggestions import suggest_members
+from authoring.content.wording import join_list, split_list
 from authoring.exchange.copying import create_demo
 from authoring.exchange.gather import gather_content
 from authoring.training.retraining import train_now

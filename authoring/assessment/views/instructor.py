@@ -17,8 +17,8 @@ from authoring.content.names import QuestionIndex
 from authoring.dialogues.annotating import annotate
 from authoring.dialogues.models import Annotation, Turn
 from authoring.dialogues.verdicts import Verdict
-from authoring.exchange.gather import grouped
 from authoring.exchange.tables import write_csv, write_workbook
+from authoring.site.grouping import grouped
 from authoring.site.http import done, download, number, page_of, public_link, typed_and_was
 
 

@@ -5,9 +5,10 @@ from django.urls import reverse
 from authoring.accounts.access import MemberRequest, member_view
 from authoring.accounts.models import Role
 from authoring.content import concepts
-from authoring.content.hierarchy import Hierarchy, join_list, patterns_naming, questions_touched, words_of
+from authoring.content.hierarchy import Hierarchy, patterns_naming, questions_touched, words_of
 from authoring.content.models import Concept
 from authoring.content.suggestions import suggest_members
+from authoring.content.wording import join_list
 from authoring.site.http import done, number, page_of, typed_and_was
 from authoring.training.store import chosen_encoder, needing_encoder
 from ranking.chatscript.patternset import BUILT_IN_CONCEPTS

@@ -15,8 +15,8 @@ from authoring.dialogues.cards import suggested_question
 from authoring.dialogues.inbox import open_predictions, refresh_predictions
 from authoring.dialogues.models import Annotation, Turn
 from authoring.dialogues.verdicts import Verdict, verdict_of
-from authoring.exchange.gather import grouped
 from authoring.site.errors import Refusal
+from authoring.site.grouping import grouped
 from authoring.site.http import done, number, page_of
 
 

@@ -10,8 +10,7 @@ from authoring.content.wording import WORDING_LIMIT, checked_prose, counted, key
 from authoring.exchange.baselines import Imported, earlier_import, file_name
 from authoring.exchange.files import File, needed_files
 from authoring.exchange.package import ChecklistEntry, Package, Reading, Script
-from authoring.exchange.sheet import at
-from authoring.site.errors import Refusal
+from authoring.site.errors import Refusal, at
 from ranking.chatscript.builds import is_build_list, is_script
 from ranking.chatscript.notices import ChatScriptError
 from ranking.chatscript.project import Project

@@ -6,8 +6,8 @@ from typing import Any
 
 from authoring.exchange.formats.intents import concept_name
 from authoring.exchange.formats.rasa import FALLBACK_INTENT, MARKUP
-from authoring.exchange.gather import grouped
 from authoring.exchange.package import Package
+from authoring.site.grouping import grouped
 from ranking.corpus import FALLBACK_CLASS, Question, Response
 
 

@@ -7,10 +7,10 @@ from itertools import zip_longest
 
 from authoring.content.wording import OUT_OF_SCOPE, key_of
 from authoring.exchange.conditions import condition_text
-from authoring.exchange.gather import grouped
 from authoring.exchange.package import Label, LoggedTurn, Package
 from authoring.exchange.sheet import COLUMNS
 from authoring.exchange.tables import write_csv, write_workbook
+from authoring.site.grouping import grouped
 from ranking.corpus import Intention, Response
 
 

@@ -20,9 +20,9 @@ from authoring.content.wording import (
 from authoring.exchange.conditions import parse_condition
 from authoring.exchange.files import File
 from authoring.exchange.package import Label, LoggedDialogue, LoggedTurn, Package, Reading
-from authoring.exchange.sheet import NotASheet, Row, Sheet, at, header_score, not_a_sheet
+from authoring.exchange.sheet import NotASheet, Row, Sheet, header_score, not_a_sheet
 from authoring.exchange.tables import TEXT_SUFFIXES, WORKBOOK_SUFFIXES, read_tables
-from authoring.site.errors import Refusal
+from authoring.site.errors import Refusal, at
 from ranking.corpus import Intention, Question, Response
 
 _YES = {"yes", "y", "true", "1", "x"}

@@ -8,7 +8,7 @@ from authoring.content.characters import character_named
 from authoring.content.wording import TURN_LIMIT, checked_prose, one_line
 from authoring.dialogues.logs import described
 from authoring.exchange.files import File
-from authoring.exchange.sheet import at
+from authoring.site.errors import at
 from authoring.training.store import load, needing_encoder, published_model
 from ranking import Exchange
 
