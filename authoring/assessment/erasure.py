@@ -6,8 +6,9 @@ from datetime import datetime
 from django.contrib.auth.models import User
 from django.db import connection, transaction
 from django.db.models import F
+from django.utils import timezone
 
-from authoring.assessment.traces import ANNOTATIONS, DIALOGUES, TURNS, Traces, wording
+from authoring.assessment.traces import ANNOTATIONS, DIALOGUES, TURNS, Traces, earliest, wording, written_texts
 from authoring.content.models import Character, PinnedCheck, Variant
 from authoring.content.wording import key_of
 from authoring.dialogues.cards import suggested_question
@@ -33,13 +34,19 @@ def erase_learner(character: Character, dialogues: Sequence[Dialogue], *, by: Us
         traces.ids[DIALOGUES] = {dialogue.pk for dialogue in dialogues}
         traces.ids[TURNS] = {turn.pk for turn in turns}
         traces.ids[ANNOTATIONS] = set(Annotation.objects.filter(turn__in=turns).values_list("pk", flat=True))
-        said = [*traces.find_deleted_dialogues(character, dialogues[0].learner), *(turn.text for turn in turns)]
-        said += map(suggested_question, turns)
-        traces.wordings = set(map(wording, said)) - _said_by_others(character, dialogues, turns)
+        typed = [(text, turn.created) for turn in turns for text in (turn.text, suggested_question(turn))]
+        said = earliest([*traces.find_deleted_dialogues(character, dialogues[0].learner), *typed])
+        family = _with_copies(character)
+        written = earliest(text for each in family for text in written_texts(each))
+        # A wording that an author wrote first, or that someone else typed too, is not this learner's to take away.
+        theirs = {text for text, when in said.items() if when <= written.get(text, when)}
+        traces.wordings = theirs - _said_by_others(character, dialogues)
+        first_said = min(said.values(), default=timezone.now())
+        older = {text for text, when in written.items() if when < first_said}
         Dialogue.objects.filter(pk__in=traces.ids[DIALOGUES]).delete()
         character.uploads.all().delete()
-        for each in _with_copies(character):
-            traces.find_edited_wordings(each)
+        for each in family:
+            traces.find_edited_wordings(each, older)
             _delete_wordings(each, traces)
             if traces.scrub_history(each) or (each == character and traces.ids[ANNOTATIONS]):
                 _replace_models(each, min(dialogue.started for dialogue in dialogues), by)
@@ -47,13 +54,9 @@ def erase_learner(character: Character, dialogues: Sequence[Dialogue], *, by: Us
     transaction.on_commit(_empty_write_ahead_log)
 
 
-def _said_by_others(character: Character, dialogues: Sequence[Dialogue], turns: Sequence[Turn]) -> set[str]:
-    """A wording that someone else typed too, or that an author wrote first, is not this learner's to take away."""
+def _said_by_others(character: Character, dialogues: Sequence[Dialogue]) -> set[str]:
     others = Turn.objects.of(character).exclude(dialogue__in=dialogues).values_list("text", flat=True)
-    first_said = {wording(turn.text): turn.created for turn in reversed(turns)}
-    variants = Variant.objects.filter(question__character=character).values_list("text", "created")
-    authored = (text for text, created in variants if created < first_said.get(wording(text), created))
-    return {*map(wording, [*authored, *others, *character.questions.values_list("text", flat=True)]), ""}
+    return {*map(wording, [*others, *character.questions.values_list("text", flat=True)]), ""}
 
 
 def _delete_wordings(character: Character, traces: Traces) -> None:
