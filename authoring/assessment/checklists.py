@@ -8,6 +8,7 @@ from django.contrib.auth.models import User
 from authoring.accounts.models import new_token
 from authoring.assessment.models import ChecklistItem
 from authoring.content.models import Character, Question
+from authoring.content.names import current
 from authoring.content.wording import NAME_LIMIT, checked, counted, key_of, quoted
 from authoring.history.models import Action
 from authoring.history.recorder import edited_fields, recording
@@ -35,7 +36,7 @@ def add_items(character: Character, questions: Sequence[Question], section: str 
 def edit_item(item: ChecklistItem, typed: dict[str, str], was: dict[str, str], *, by: User) -> Action | None:
     summary = f"Changed {quoted(item.question.text)} in the checklist"
     with recording(item.question.character, by, summary, revises=False) as changes:
-        item.refresh_from_db()
+        item = current(item)
         mine = edited_fields(typed, was, {"section": item.section, "weight": item.shown_weight})
         if "section" in mine:
             changes.update([item], section=_section(mine["section"]))

@@ -13,6 +13,9 @@ class ChecklistItem(models.Model):
     class Meta:
         ordering = ["pk"]
 
+    def __str__(self) -> str:
+        return f"{self.question} in the checklist"
+
     @property
     def shown_weight(self) -> str:
         return f"{self.weight:g}"

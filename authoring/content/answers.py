@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from authoring.content.models import Character, Question, Response, ResponseClass
-from authoring.content.names import ensure_named, unused_name
+from authoring.content.names import ensure_named, unused_names
 from authoring.content.wording import key_of
 from authoring.history.recorder import Recorder
 from authoring.history.rows import among
@@ -25,7 +25,7 @@ def give_own_classes(changes: Recorder, questions: Iterable[Question]) -> None:
     names = {}
     for question in questions:
         if question.response_class_id is None:
-            names[question] = unused_name(question.text, taken) if question.key in taken else question.text
+            names[question] = next(unused_names(question.text, taken)) if question.key in taken else question.text
             taken.add(key_of(names[question]))
     classes = ensure_named(changes, ResponseClass, names.values())
     changes.update_each((q, {"response_class_id": classes[key_of(name)].pk}) for q, name in names.items())
@@ -37,8 +37,7 @@ def add_responses(changes: Recorder, texts: Mapping[int, Sequence[str]]) -> list
     taken = set(character.responses.values_list("key", flat=True))
     rows = []
     for response_class in among(character.response_classes.all(), "pk", texts):
-        for text in texts[response_class.pk]:
-            name = unused_name(response_class.name, taken)
+        for text, name in zip(texts[response_class.pk], unused_names(response_class.name, taken), strict=False):
             taken.add(key := key_of(name))
             rows.append(Response(character=character, response_class=response_class, name=name, key=key, text=text))
     return changes.create(rows)

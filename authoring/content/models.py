@@ -1,9 +1,10 @@
 """What authors write. Change these rows through `history.recorder.recording`, so that the change can be undone."""
 
-from typing import Self
+from typing import Any, Self
 
 from django.contrib.auth.models import User
 from django.db import models
+from django.db.models.functions import Coalesce
 from django.urls import reverse
 from django.utils import timezone
 
@@ -112,6 +113,11 @@ class QuestionQuerySet(models.QuerySet["Question"]):
             found = found.filter(models.Q(key__contains=word) | models.Exists(in_variant) | models.Exists(in_answer))
         return found
 
+    def with_answer(self) -> models.QuerySet[Any]:
+        """Each has `answer`: the text of the first response that it leads to, or ""."""
+        first = Response.objects.filter(response_class=models.OuterRef("response_class")).values("text")[:1]
+        return self.annotate(answer=Coalesce(models.Subquery(first), models.Value(""), output_field=models.TextField()))
+
     def unanswered(self) -> Self:
         return self.filter(~models.Exists(Response.objects.filter(response_class=models.OuterRef("response_class"))))
 
@@ -157,6 +163,9 @@ class Variant(models.Model):
     class Meta:
         ordering = ["pk"]
         constraints = [models.UniqueConstraint(fields=["question", "key"], name="one_variant_a_text")]
+
+    def __str__(self) -> str:
+        return self.text
 
 
 class Rejoinder(models.Model):

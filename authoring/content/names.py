@@ -1,7 +1,8 @@
 """Finding rows by the names that people, sheets and models use for them."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from copy import copy
+from itertools import count
 from typing import Self, TypeVar
 
 from authoring.content.models import Character, FormerName, Named, Question
@@ -31,12 +32,9 @@ def current(row: Row) -> Row:
     raise Refusal(f"Someone has just deleted or merged {quoted(str(row))}. The History page can undo that.")
 
 
-def unused_name(stem: str, taken: Collection[str]) -> str:
-    """`stem #1`, or the next such name whose key is not taken."""
-    number = 1
-    while key_of(f"{stem} #{number}") in taken:
-        number += 1
-    return f"{stem} #{number}"
+def unused_names(stem: str, taken: Collection[str]) -> Iterator[str]:
+    """`stem #1`, `stem #2` and so on, less those whose key is taken."""
+    return (name for number in count(1) if key_of(name := f"{stem} #{number}") not in taken)
 
 
 class QuestionIndex:

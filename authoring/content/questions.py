@@ -9,6 +9,7 @@ from authoring.content.models import Character, FormerName, Question, Topic
 from authoring.content.names import current, ensure_named
 from authoring.content.wording import NAME_LIMIT, checked, checked_prose, checked_question, counted, key_of, quoted
 from authoring.dialogues.models import Annotation
+from authoring.dialogues.relabelling import replace_questions
 from authoring.history.models import Action
 from authoring.history.recorder import Recorder, edited_fields, recording
 from authoring.history.rows import among
@@ -66,20 +67,15 @@ def set_topic(character: Character, questions: Sequence[Question], topic: str, *
 def delete_questions(character: Character, questions: Sequence[Question], *, by: User) -> Action | None:
     """Their variants go too, and their turns wait to be annotated again."""
     with recording(character, by, f"Deleted {_named(questions)}") as changes:
-        remove_questions(changes, questions)
+        _remove_questions(changes, questions)
         drop_own_classes(changes, questions)
     return changes.action
 
 
-def remove_questions(changes: Recorder, questions: Sequence[Question]) -> None:
+def _remove_questions(changes: Recorder, questions: Sequence[Question]) -> None:
     """A turn that asks one of them and another question goes on asking the other."""
-    ids = {question.pk for question in questions}
-    pairs = among(Annotation.objects.filter(second_question__isnull=False), "question", ids)
-    changes.update_each(
-        (row, {"question_id": row.second_question_id, "second_question_id": None, "response_id": None})
-        for row in pairs
-        if row.second_question_id not in ids
-    )
+    gone, pairs = dict.fromkeys(question.pk for question in questions), Annotation.objects.exclude(second_question=None)
+    replace_questions(changes, {*among(pairs, "question", gone), *among(pairs, "second_question", gone)}, gone)
     changes.delete(questions)
 
 

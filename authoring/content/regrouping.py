@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from django.contrib.auth.models import User
-from django.db.models import F, Q
+from django.db.models import F
 
 from authoring.content.answers import drop_own_classes
 from authoring.content.models import Alternative, FormerName, Question, Rejoinder, Response, Variant
@@ -13,6 +13,7 @@ from authoring.content.questions import create_question
 from authoring.content.variants import create_variants
 from authoring.content.wording import counted, key_of, quoted
 from authoring.dialogues.models import Annotation
+from authoring.dialogues.relabelling import replace_questions
 from authoring.history.models import Action
 from authoring.history.recorder import Recorder, dependants_of, recording
 from authoring.history.rows import among
@@ -69,13 +70,8 @@ def _merge(changes: Recorder, source: Question, into: Question) -> None:
 def _move(changes: Recorder, source: Question, texts: Collection[str], to: Question) -> None:
     keys = set(map(key_of, texts))
     _move_variants(changes, among(source.variants.all(), "key", keys), to)
-    labels = Annotation.objects.standing().filter(Q(question=source) | Q(second_question=source)).select_related("turn")
-    changes.update_each((label, _relabelled(label, source, to)) for label in labels if key_of(label.turn.text) in keys)
-
-
-def _relabelled(label: Annotation, source: Question, to: Question) -> dict[str, int | None]:
-    first, second = (to.pk if pk == source.pk else pk for pk in (label.question_id, label.second_question_id))
-    return {"question_id": first, "second_question_id": None if second == first else second, "response_id": None}
+    labels = Annotation.objects.standing().asking(source).select_related("turn").defer("turn__log")
+    replace_questions(changes, (label for label in labels if key_of(label.turn.text) in keys), {source.pk: to.pk})
 
 
 def _move_variants(changes: Recorder, variants: list[Variant], to: Question) -> None:

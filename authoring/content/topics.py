@@ -3,6 +3,7 @@
 from django.contrib.auth.models import User
 
 from authoring.content.models import Topic
+from authoring.content.names import current
 from authoring.content.wording import NAME_LIMIT, checked, key_of, quoted
 from authoring.history.models import Action
 from authoring.history.recorder import edited_fields, recording
@@ -12,7 +13,7 @@ def rename_topic(topic: Topic, typed: dict[str, str], was: dict[str, str], *, by
     """Giving it another topic's name joins the two."""
     name = checked(typed["name"], "topic", NAME_LIMIT)
     with recording(topic.character, by, f"Renamed the topic {quoted(topic.name)} to {quoted(name)}") as changes:
-        topic.refresh_from_db()
+        topic = current(topic)
         if edited_fields(typed, was, {"name": topic.name}):
             if twin := topic.character.topics.filter(key=key_of(name)).exclude(pk=topic.pk).first():
                 changes.update(topic.questions.all(), topic_id=twin.pk)

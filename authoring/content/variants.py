@@ -14,12 +14,12 @@ from authoring.history.recorder import Recorder, edited_fields, recording
 from authoring.history.rows import among
 from authoring.site.errors import Refusal
 
-_BULLET = re.compile(r"^\s*(?:[-*•]|\d{1,3}[.)])\s+")
+_BULLET = re.compile(r"^\s*(?:[-*•]|\d{1,3}[.)])(?:\s+|$)")
 
 
 def pasted_lines(text: str) -> list[str]:
     """One wording a line, without the bullets or numbers of a pasted list."""
-    return [_BULLET.sub("", line) for line in text.splitlines() if key_of(line)]
+    return [wording for line in text.splitlines() if key_of(wording := _BULLET.sub("", line))]
 
 
 def create_variants(changes: Recorder, question: Question, texts: Iterable[str]) -> list[Variant]:
@@ -44,7 +44,7 @@ def add_variants(question: Question, texts: Iterable[str], *, by: User) -> Actio
 def edit_variant(variant: Variant, typed: dict[str, str], was: dict[str, str], *, by: User) -> Action | None:
     text = checked(typed["variant"], "variant")
     with recording(variant.question.character, by, f"Changed {quoted(variant.text)} to {quoted(text)}") as changes:
-        variant.refresh_from_db()
+        variant = current(variant)
         if edited_fields(typed, was, {"variant": variant.text}):
             if variant.question.variants.filter(key=key_of(text)).exclude(pk=variant.pk).exists():
                 raise Refusal(f"This question already has the variant {quoted(text)}.")

@@ -10,7 +10,7 @@ from authoring.content.questions import create_question
 from authoring.content.wording import counted, key_of, quoted
 from authoring.dialogues.models import Annotation, Turn
 from authoring.dialogues.privacy import names_learner
-from authoring.dialogues.verdicts import Verdict, verdict_of
+from authoring.dialogues.verdicts import Verdict, question_columns, verdict_of
 from authoring.history.models import Action
 from authoring.history.recorder import Recorder, recording
 from authoring.history.rows import among
@@ -59,7 +59,7 @@ def _turns(character: Character, ids: Collection[int]) -> list[Turn]:
 
 
 def _annotate(changes: Recorder, turns: Sequence[Turn], decided: Mapping[int, Verdict], settle: bool) -> None:
-    questions = _check(changes.character, set(decided.values()))
+    questions = _check(changes.character, set(decided.values()), settle)
     standing = grouped((row.turn_id, row) for row in among(Annotation.objects.standing(), "turn", decided))
     replaced: list[Annotation] = []
     overruled: list[Annotation] = []
@@ -68,11 +68,14 @@ def _annotate(changes: Recorder, turns: Sequence[Turn], decided: Mapping[int, Ve
         verdict, earlier = decided[turn.pk], standing[turn.pk]
         own = [row for row in earlier if row.author_id == (changes.by and changes.by.pk)]
         differing = [row for row in earlier if not verdict_of(row).agrees_with(verdict)]
+        picked = [row for row in earlier if row.response_id and row not in differing]
+        if settle and len({row.response_id for row in picked}) > 1:
+            # A verdict with no response agrees with each of them, and would leave the turn in dispute.
+            differing += picked
         # Accepting a question again keeps the response that was picked with it.
         if not any(verdict in (verdict_of(row), replace(verdict_of(row), response_id=None)) for row in own):
-            first, second, *_ = [*verdict.question_ids, None, None]
-            asked = {"question_id": first, "second_question_id": second, "response_id": verdict.response_id}
-            new.append(Annotation(turn=turn, author=changes.by, **asked))
+            asked = question_columns(verdict.question_ids)
+            new.append(Annotation(turn=turn, author=changes.by, response_id=verdict.response_id, **asked))
             # A settled disagreement stays on record, for the agreement rate.
             (overruled if settle else replaced).extend(own)
         overruled += [row for row in differing if row not in own and (settle or row.author_id is None)]
@@ -85,14 +88,16 @@ def _annotate(changes: Recorder, turns: Sequence[Turn], decided: Mapping[int, Ve
     )
 
 
-def _check(character: Character, verdicts: Collection[Verdict]) -> dict[int, Question]:
+def _check(character: Character, verdicts: Collection[Verdict], settle: bool) -> dict[int, Question]:
     wanted = {pk for verdict in verdicts for pk in verdict.question_ids}
     questions = character.questions.in_bulk(wanted)
     if len(questions) < len(wanted):
         raise Refusal("That question has just been merged or deleted. Reload the page, and pick again.")
     for verdict in verdicts:
         classes = [questions[pk].response_class_id for pk in verdict.question_ids]
-        if verdict.response_id and not character.responses.filter(pk=verdict.response_id, response_class__in=classes):
+        # An earlier pick may win a disagreement although its question has since been led to another class.
+        offered = character.responses.all() if settle else character.responses.filter(response_class__in=classes)
+        if verdict.response_id and not offered.filter(pk=verdict.response_id).exists():
             raise Refusal("That response does not belong to this question. Reload the page, and pick again.")
     return questions
 

@@ -62,6 +62,9 @@ class AnnotationQuerySet(models.QuerySet["Annotation"]):
     def standing(self) -> Self:
         return self.filter(overruled=False)
 
+    def asking(self, question: Question | models.OuterRef) -> Self:
+        return self.filter(models.Q(question=question) | models.Q(second_question=question))
+
 
 class Annotation(models.Model):
     """One person's verdict on a turn. With no `question`, the turn is out of scope.

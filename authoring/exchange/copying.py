@@ -9,34 +9,39 @@ from django.db import transaction
 from authoring.content.characters import create_character
 from authoring.content.models import Character
 from authoring.content.wording import WORDING_LIMIT
-from authoring.dialogues.privacy import PLACEHOLDER, anonymous
+from authoring.dialogues.privacy import PLACEHOLDER, without_name
 from authoring.exchange.files import File
-from authoring.exchange.formats.sheet_writer import agreed_label
 from authoring.exchange.gather import gather_content, gather_dialogues
 from authoring.exchange.importing import import_readings, read_files
-from authoring.exchange.package import Reading
+from authoring.exchange.package import Package, Reading
+from authoring.history.recorder import read_consistently
 from authoring.site.grouping import grouped
 
 DEMO_NAME = "Maria Okafor (demo)"
 
 
-@transaction.atomic
 def copy_character(original: Character, name: str, *, by: User) -> Character:
     """Dialogues stay behind. Their annotated turns come along as variants, unless they name the learner."""
-    package = gather_content(original)
+    package = read_consistently(original, lambda: _with_turns_as_variants(original))
+    with transaction.atomic():
+        character = create_character(name, owner=by)
+        Character.objects.filter(pk=character.pk).update(copied_from=original)
+        import_readings(character, [Reading(original.name, package)], by=by)
+    return character
+
+
+def _with_turns_as_variants(character: Character) -> Package:
     asked = grouped(
         (label.questions[0], turn.text)
-        for dialogue in map(anonymous, gather_dialogues(original))
+        for dialogue in gather_dialogues(character, logs=False)
         for turn in dialogue.turns
-        if (label := agreed_label(turn)) and len(label.questions) == 1
-        if not turn.kept_out and len(turn.text) <= WORDING_LIMIT and PLACEHOLDER not in turn.text
+        if (label := turn.agreed_label) and len(label.questions) == 1
+        if not turn.kept_out and len(turn.text) <= WORDING_LIMIT
+        if PLACEHOLDER not in without_name(turn.text, dialogue.learner)
     )
-    package.questions = [replace(q, variants=(*q.variants, *asked[q.text])) for q in package.questions]
-    package.former_names = {}
-    character = create_character(name, owner=by)
-    Character.objects.filter(pk=character.pk).update(copied_from=original)
-    import_readings(character, [Reading(original.name, package)], by=by)
-    return character
+    content = gather_content(character)
+    questions = [replace(q, variants=(*q.variants, *asked[q.text])) for q in content.questions]
+    return replace(content, questions=questions, former_names={})
 
 
 @transaction.atomic

@@ -11,7 +11,7 @@ from authoring.content.wording import NAME_LIMIT, OUT_OF_SCOPE, TURN_LIMIT, chec
 from authoring.dialogues.logs import log_to_json
 from authoring.dialogues.models import Annotation, Dialogue, Turn
 from authoring.dialogues.privacy import PLACEHOLDER, without_name
-from authoring.dialogues.verdicts import question_ids
+from authoring.dialogues.verdicts import question_columns, question_ids
 from authoring.exchange.content_merger import ContentMerger
 from authoring.exchange.package import Label, LoggedDialogue, LoggedTurn, Reading
 from authoring.history.rows import among
@@ -43,6 +43,8 @@ def _is_same(entry: LoggedDialogue, dialogue: Dialogue, turns: Sequence[Turn]) -
     def says_the_same(text: str, stored: str) -> bool:
         return key_of(text) == key_of(without_name(stored, dialogue.learner) if PLACEHOLDER in text else stored)
 
+    if entry.learner and dialogue.learner and key_of(entry.learner) != key_of(dialogue.learner):
+        return False
     fits = len(entry.turns) == len(turns) or (dialogue.token is not None and 0 < len(entry.turns) < len(turns))
     pairs = zip(entry.turns, turns, strict=False)
     return fits and all(turn.text == row.text or says_the_same(turn.text, row.text) for turn, row in pairs)
@@ -119,11 +121,9 @@ def _merge_labels(content: ContentMerger, reading: Reading, turns: list[tuple[in
                 f"{reading.places.get(label.response, reading.source)}: there is no response {quoted(label.response)}. "
                 "Import the response sheet with this one, or rename the column if it holds the replies themselves."
             )
-        first, second, *_ = [*dict.fromkeys(content.questions[text].pk for text in label.questions), None, None]
         return Annotation(
             turn_id=turn_id,
-            question_id=first,
-            second_question_id=second,
+            **question_columns(content.questions[text].pk for text in label.questions),
             response_id=responses.get(key_of(label.response)),
             author_id=members.get(label.author),
             created=label.created or timezone.now(),

@@ -18,6 +18,7 @@ class Format:
     description: str
     write: Callable[[Package], bytes]
     has_dialogues: bool = False
+    has_logs: bool = False
 
 
 # Longer endings come first.
@@ -27,7 +28,7 @@ FORMATS = {
     ".csv": Format("Question sheet", "Questions, variants, answers and topics", sheet_writer.question_csv),
     ".top": Format("ChatScript", "Concepts, questions, patterns, answers and facts", chatscript.write),
     ".yml": Format("Rasa", "Intents, examples, responses and rules", rasa_writer.write),
-    ".json": Format("Everything", "All content and logs, to move to another Bedside", archive.write, True),
+    ".json": Format("Everything", "All content and logs, to move to another Bedside", archive.write, True, True),
 }
 
 
@@ -38,7 +39,8 @@ def export_character(character: Character, filename: str, *, names: bool = True)
         raise Refusal(f"{filename}: the name must end in one of {', '.join(FORMATS)}, which sets the format.")
 
     def gather() -> Package:
-        return replace(gather_content(character), dialogues=gather_dialogues(character) if chosen.has_dialogues else [])
+        dialogues = gather_dialogues(character, logs=chosen.has_logs) if chosen.has_dialogues else []
+        return replace(gather_content(character), dialogues=dialogues)
 
     package = read_consistently(character, gather)
     if not names:

@@ -2,6 +2,8 @@
 
 from typing import Any, cast
 
+from django.db.models import F, TextField, Value
+
 from authoring.assessment.models import ChecklistItem
 from authoring.content.hierarchy import value_of
 from authoring.content.models import Alternative, Character, Condition, FormerName, PinnedCheck, Rejoinder, Variant
@@ -72,14 +74,16 @@ def gather_responses(character: Character) -> list[corpus.Response]:
     ]
 
 
-def gather_dialogues(character: Character) -> list[LoggedDialogue]:
+def gather_dialogues(character: Character, *, logs: bool = True) -> list[LoggedDialogue]:
+    """What the character made of each turn is most of the work, and is left out with `logs=False`."""
     questions = dict(character.questions.values_list("pk", "text"))
     columns = ("question_id", "second_question_id", "response__name", "author__username", "created", "overruled")
     labels = grouped(
         (pk, Label(tuple(questions[q] for q in question_ids(first, second)), response or "", author or "", *rest))
         for pk, first, second, response, author, *rest in Annotation.objects.of(character).values_list("turn", *columns)
     )
-    rows = Turn.objects.of(character).values_list("pk", "dialogue_id", "text", "focus", "known", "kept_out", "log")
+    stored_log = F("log") if logs else Value(None, TextField())
+    rows = Turn.objects.of(character).values_list("pk", "dialogue_id", "text", "focus", "known", "kept_out", stored_log)
     turns = grouped(
         (
             dialogue_id,

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
+from operator import attrgetter
 
 from authoring.dialogues.logs import Log
+from authoring.dialogues.verdicts import agreed
 from ranking.chatscript.notices import Notice
 from ranking.corpus import Concept, Question, Response
 
@@ -27,6 +29,10 @@ class LoggedTurn:
     known: tuple[str, ...] | None = None
     kept_out: bool = False
     log: Log | None = None
+
+    @property
+    def agreed_label(self) -> Label | None:
+        return agreed([label for label in self.labels if not label.overruled], attrgetter("questions", "response"))
 
 
 @dataclass(frozen=True, slots=True)

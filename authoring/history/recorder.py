@@ -11,7 +11,7 @@ from django.db.models.fields.reverse_related import ManyToOneRel
 from django.utils import timezone
 
 from authoring.content.models import Character, Question
-from authoring.content.wording import checked_prose, quoted
+from authoring.content.wording import checked_prose, one_line, quoted
 from authoring.history.models import Action, Mention, Step
 from authoring.history.rows import Row, among, batches, digest_of, plain, values_of
 from authoring.site.errors import Clash
@@ -122,7 +122,7 @@ def recording(
         recorder.action = action = Action.objects.create(
             character=character,
             author=by,
-            summary=recorder.summary,
+            summary=one_line(recorder.summary),
             revises=revises,
             revision=character.revision,
             annotating=annotating,

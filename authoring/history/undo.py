@@ -4,6 +4,7 @@ from django.apps import apps
 from django.contrib.auth.models import User
 from django.db import IntegrityError, connection
 
+from authoring.content.models import FormerName
 from authoring.content.wording import quoted
 from authoring.history.models import Action, Step
 from authoring.history.recorder import Recorder, dependants_of, recording
@@ -30,6 +31,7 @@ def undo(action: Action, *, by: User) -> Action | None:
                 raise Refusal(f"{quoted(action.summary)} has already been undone.")
             for step in action.steps.reverse():
                 _reverse(step, changes)
+            _keep_names_that_models_know(action, changes)
             connection.check_constraints({apps.get_model(step.table)._meta.db_table for step in changes.steps})
     except (_Overtaken, IntegrityError):
         raise Refusal(
@@ -51,7 +53,8 @@ def _reverse(step: Step, changes: Recorder) -> None:
         raise _Overtaken
     if step.kind == Step.Kind.CREATED:
         edited = any(digest_of(row) != step.rows[str(row.pk)] for row in rows)
-        if edited or any(dependants for _, dependants in dependants_of(table, [row.pk for row in rows])):
+        relations = dependants_of(table, [row.pk for row in rows])
+        if edited or any(dependants for relation, dependants in relations if relation.field.model is not FormerName):
             raise _Overtaken
         changes.delete(rows)
         return
@@ -60,3 +63,14 @@ def _reverse(step: Step, changes: Recorder) -> None:
         if any(plain(getattr(row, name)) != value for name, value in after.items()):
             raise _Overtaken
     changes.update_each((row, typed(table, step.rows[str(row.pk)][0])) for row in rows)
+
+
+def _keep_names_that_models_know(action: Action, changes: Recorder) -> None:
+    """A model trained since a rename goes on logging the name that its undo takes away, and grades read those logs."""
+    updates = [step for step in changes.steps if (step.table, step.kind) == ("content.question", Step.Kind.UPDATED)]
+    names = {pk: before["key"] for step in updates for pk, (before, _) in step.rows.items() if "key" in before}
+    if names and action.character.jobs.filter(revision__gte=action.revision).exists():
+        changes.create(
+            FormerName(question=question, key=names[question.pk], revision=changes.character.revision)
+            for question in among(action.character.questions.all(), "pk", names)
+        )

@@ -3,7 +3,7 @@
 from django.contrib.auth.models import User
 
 from authoring.content.models import Character, Question
-from authoring.content.names import QuestionIndex
+from authoring.content.names import QuestionIndex, current
 from authoring.content.regrouping import move_wordings
 from authoring.content.wording import OUT_OF_SCOPE, key_of, quoted
 from authoring.dialogues.annotating import annotate
@@ -27,5 +27,6 @@ def relabel(character: Character, failure: Failure, question: str, *, by: User) 
 def keep_apart(question: Question, other: Question, *, by: User) -> Action | None:
     summary = f"Kept {quoted(question.text)} and {quoted(other.text)} apart"
     with recording(question.character, by, summary, revises=False) as changes:
-        changes.add(Dismissal(question=question, other=other))
+        if question != other and not question.dismissals.filter(other=other).exists():
+            changes.add(Dismissal(question=current(question), other=current(other)))
     return changes.action

@@ -1,7 +1,10 @@
 import pytest
 
 from authoring.accounts.models import Role
+from authoring.content.models import Variant
 from authoring.dialogues.models import Annotation, Turn
+from authoring.exchange.copying import copy_character
+from authoring.exchange.exporting import export_character
 from authoring.training.snapshot import take_snapshot
 from tests.workbench.conftest import Member, chat, import_text, run_waiting_jobs
 
@@ -185,3 +188,65 @@ def test_turns_that_fit_no_question_are_proposed_as_one(logged, annotator):
     annotator.post("proposals", ticked=f":{' '.join(map(str, turns))}", question="Any pets?")
 
     assert logged.questions.get(text="Any pets?").annotations.count() == 3
+
+
+@pytest.fixture
+def replies(patient, turn, annotator, colleague):
+    """Two annotators agree on the turn's question, and pick different responses."""
+    import_text(patient, r_csv="response,class,text\nwine,Do you drink?,No wine.")
+    picks = list(patient.responses.filter(response_class__name="Do you drink?"))
+    for member, response in zip((annotator, colleague), picks, strict=True):
+        decide(member, turn, "Do you drink?", response=response.pk)
+    return picks
+
+
+def test_a_disagreement_over_the_response_is_no_label_in_a_sheet_or_a_copy(patient, turn, replies, author):
+    assert trained_as(turn).questions == ()
+    assert "2,ever drink wine,\r\n" in export_character(patient, ".dialogues.csv").decode()
+    assert not Variant.objects.filter(
+        question__character=copy_character(patient, "Copy", by=author.user), text=turn.text
+    )
+
+
+def test_settling_the_question_also_ends_a_disagreement_over_the_response(patient, turn, replies, author):
+    author.post("correct-turn", turn.pk, question=patient.questions.get(text="Do you drink?").pk)
+
+    assert (trained_as(turn).questions, trained_as(turn).response) == (("Do you drink?",), "")
+
+
+def test_a_disagreement_can_be_settled_after_its_question_has_changed_class(patient, turn, replies, author):
+    drink = patient.questions.get(text="Do you drink?")
+    author.post("set-class", drink.pk, **{"class": "Do you smoke?"})
+
+    author.post("settle", turn.annotations.first().pk)
+
+    assert trained_as(turn).questions == ("Do you drink?",)
+
+
+@pytest.mark.parametrize("asked", [("Do you smoke?", "Do you drink?"), ("Do you drink?", "Do you smoke?")])
+def test_deleting_one_of_two_questions_keeps_the_other_and_its_response(patient, turn, author, asked):
+    beer = patient.responses.get(text="A beer on Fridays.")
+    decide(author, turn, *asked, response=beer.pk)
+
+    author.post("delete-question", patient.questions.get(text="Do you smoke?").pk)
+
+    assert (trained_as(turn).questions, trained_as(turn).response) == (("Do you drink?",), beer.name)
+
+
+def test_moving_one_of_two_questions_keeps_the_others_response(patient, turn, author):
+    beer, smoking = patient.responses.get(text="A beer on Fridays."), patient.questions.get(text="Do you smoke?")
+    decide(author, turn, "Do you smoke?", "Do you drink?", response=beer.pk)
+
+    author.post("regroup", smoking.pk, do="move", ticked=turn.text, to="Any allergies?")
+
+    assert (trained_as(turn).questions, trained_as(turn).response) == (("Any allergies?", "Do you drink?"), beer.name)
+
+
+def test_a_deleted_questions_response_leaves_the_turn_even_if_its_class_stays(patient, turn, author):
+    never = patient.responses.get(text="Never.")
+    author.post("set-class", patient.questions.get(text="Any allergies?").pk, **{"class": "Do you smoke?"})
+    decide(author, turn, "Do you drink?", "Do you smoke?", response=never.pk)
+
+    author.post("delete-question", patient.questions.get(text="Do you smoke?").pk)
+
+    assert (trained_as(turn).questions, trained_as(turn).response) == (("Do you drink?",), "")

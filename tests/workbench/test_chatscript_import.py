@@ -11,6 +11,7 @@ from authoring.accounts.tokens import create_token
 from authoring.content.characters import create_character, find_character
 from authoring.content.concepts import add_to_concept, edit_concept
 from authoring.content.facts import edit_pair
+from authoring.content.patterns import follow
 from authoring.content.questions import delete_questions, edit_question, fields_of
 from authoring.content.regrouping import merge_questions
 from authoring.content.responses import add_response
@@ -18,7 +19,7 @@ from authoring.content.variants import add_variants, delete_variants
 from authoring.exchange.copying import copy_character, create_demo
 from authoring.exchange.exporting import export_character
 from authoring.exchange.files import File
-from authoring.exchange.gather import gather_content
+from authoring.exchange.gather import gather_content, gather_dialogues
 from authoring.exchange.importing import import_readings, preview_import, read_files
 from authoring.exchange.package import ChecklistEntry
 from authoring.history.undo import undo
@@ -347,3 +348,20 @@ def test_any_bytes_are_refused_or_imported_once(character, data):
         assert str(refusal).startswith("any.top")
     else:
         assert bring(character, {"any.top": data}, origin="").action is None
+
+
+@pytest.mark.parametrize("asked", ["Do you smoke,Your job", "Your job,Do you smoke"])
+def test_a_dropped_question_that_is_one_of_a_turns_two_is_kept(ann, asked):
+    import_text(ann, d_csv=f"dialogue,text,question,second_question\n1,cigs at work?,{asked}")
+
+    bring(ann, changed(NO_SMOKING))
+
+    assert gather_dialogues(ann)[0].turns[0].labels[0].questions == tuple(asked.split(","))
+
+
+def test_a_dropped_question_that_an_author_made_another_follow_is_kept(ann):
+    follow(ask(ann, "Your job"), ask(ann, "Do you smoke"), by=None)
+
+    bring(ann, changed(NO_SMOKING))
+
+    assert ask(ann, "Your job").follows.get().previous.text == "Do you smoke"

@@ -267,3 +267,54 @@ def test_a_disputed_turn_keeps_its_mark_and_is_flagged(shared_patient, author, a
 
     assert (grade_dialogue(dialogue).score, grade_dialogue(dialogue).doubtful_turn_ids) == (0.25, [turn.pk])
     assert "Do you smoke?" in author.read("grade-review")
+
+
+def test_marks_survive_undoing_a_rename_that_the_published_model_knows(shared_patient, author):
+    smoking = shared_patient.questions.get(text="Do you smoke?")
+    author.post("save-question", smoking.pk, question="Do you smoke now?", was_question="Do you smoke?")
+    train_now(shared_patient)
+
+    author.undo()
+
+    assert grade_dialogue(chat(shared_patient, "do you smoke")[0]).score == 0.25
+    author.undo()
+    assert grade_dialogue(chat(shared_patient, "do you smoke")[0]).score == 0.25
+
+
+def test_a_question_can_still_be_taken_back_after_its_rename_was(published, author):
+    author.post("add-question", question="Any rash?")
+    added, rash = published.actions.first(), published.questions.get(text="Any rash?")
+    author.post("save-question", rash.pk, question="Any spots?", was_question="Any rash?")
+    train_now(published)
+    author.undo()
+
+    author.undo(added)
+
+    assert not published.questions.filter(pk=rash.pk).exists()
+
+
+def test_erasing_keeps_what_an_author_wrote_before_the_learner_said_it(published, owner):
+    site = published.questions.get(text="Where does it hurt?")
+    owner.post("pin-check", site.pk, text="point to it")
+    edited = site.variants.get(text="which part hurts")
+    owner.post("change-variant", edited.pk, variant="which bit hurts", was_variant=edited.text)
+    dialogue, _ = chat(published, "point to it", "which part hurts", "Zaphod where is the pain", learner="Zaphod")
+
+    owner.post("erase-learner", dialogue.pk)
+
+    assert site.pinned_checks.get().text == "point to it"
+    assert [each.text for each in site.variants.all()] == [
+        "where is the pain",
+        "show me where the pain is",
+        "which bit hurts",
+    ]
+
+
+def test_erasing_covers_an_older_variant_that_was_edited_into_the_learners_words(published, owner):
+    dialogue, _ = chat(published, "a quokka bite", learner="Zaphod")
+    variant = published.questions.get(text="Where does it hurt?").variants.first()
+    owner.post("change-variant", variant.pk, variant="a quokka bite", was_variant=variant.text)
+
+    owner.post("erase-learner", dialogue.pk)
+
+    assert "quokka" not in everything_stored()

@@ -1,7 +1,11 @@
 import pytest
 
 from authoring.content.questions import fields_of
+from authoring.content.topics import rename_topic
+from authoring.content.variants import edit_variant
+from authoring.dialogues.models import Turn
 from authoring.exchange.exporting import export_character
+from authoring.site.errors import Refusal
 from tests.workbench.conftest import DIALOGUES, QUESTIONS, import_text
 
 
@@ -198,3 +202,39 @@ def test_a_copy_keeps_variants_and_leaves_dialogues(patient, author):
     assert variants(copy.questions.get(text="Where does it hurt?"))[-2:] == ["which part hurts", "where is it sore"]
     assert not copy.dialogues.exists()
     assert copy.memberships.get().user == author.user
+
+
+def test_a_bulk_action_on_a_search_that_finds_nothing_is_refused(patient, author):
+    assert author.post("bulk-questions", do="merge", everything="q=nothing+like+it").status_code == 422
+
+
+def test_an_empty_bullet_in_a_pasted_list_is_passed_over(site, author):
+    author.post("add-variants", site.pk, variants="- point to it\n- \n-\n2. \n3. and where")
+
+    assert variants(site)[3:] == ["point to it", "and where"]
+
+
+def test_the_history_holds_no_character_that_a_database_would_refuse(patient, author):
+    author.post("add-question", question="Any\0 rash?")
+
+    assert patient.actions.first().summary == "Added the question “Any rash?”"
+
+
+def test_editing_what_someone_has_just_deleted_is_refused(site):
+    variant, topic = site.variants.first(), site.topic
+    site.variants.all().delete()
+    site.character.topics.all().delete()
+
+    with pytest.raises(Refusal, match="just deleted or merged “where is the pain”"):
+        edit_variant(variant, {"variant": "where"}, {"variant": variant.text}, by=None)
+    with pytest.raises(Refusal, match="just deleted or merged “Pain”"):
+        rename_topic(topic, {"name": "Ache"}, {"name": topic.name}, by=None)
+
+
+def test_the_list_counts_a_questions_turns_as_its_editor_does(site, author, annotator):
+    annotator.send("decide", turns=[each.turn_id for each in site.annotations.all()], questions=[site.pk])
+    other = Turn.objects.get(text="ever drink wine")
+    annotator.send("decide", turns=[other.pk], questions=[site.character.questions.last().pk, site.pk])
+
+    assert author.get("questions").context["questions"].get(pk=site.pk).turn_count == 3
+    assert author.get("question", site.pk).context["turn_count"] == 3

@@ -91,7 +91,34 @@ def test_two_spellings_of_a_fact_are_one_fact(character):
     assert gather_content(character).facts == {"pain site": "leg"}
 
 
-def test_a_rasa_export_does_not_flatten_the_concepts_that_it_came_from():
+@pytest.mark.parametrize("ending", ["json", "xlsx", "csv", "top", "yml"])
+def test_an_export_changes_nothing_in_the_character_that_it_came_from(ending):
     demo = create_demo()
 
-    assert not import_text(demo, demo_yml=export_character(demo, ".yml")).changed["concept"]
+    assert import_text(demo, **{f"demo_{ending}": export_character(demo, f".{ending}")}).summary == "nothing new"
+
+
+def test_two_learners_who_said_the_same_in_chats_of_one_name_are_both_kept(published):
+    chat(published, "where does it hurt", learner="Sam Rivera")
+    elsewhere = export_character(published, ".json").replace(b"Sam Rivera", b"Jo March")
+
+    assert import_text(published, all_json=elsewhere).added["dialogue"] == 1
+
+
+def test_a_tag_with_a_comma_survives_a_workbook(patient):
+    patient.responses.update(tags=["Sad, then calm", "Nod"])
+    copy = create_character("Copy", owner=None)
+
+    import_text(copy, all_xlsx=export_character(patient, ".xlsx"))
+
+    assert copy.responses.first().tags == ["Sad, then calm", "Nod"]
+
+
+def test_a_rasa_export_leaves_shared_classes_and_conditional_responses_as_they_are(character):
+    responses = "response,class,text,conditions\nhabits #1,habits,As I said.,asked again\nhabits #2,habits,Never.,"
+    questions = "question,class\nDo you smoke?,habits\nDo you vape?,habits\nhabits,habits"
+    import_text(character, r_csv=responses, q_csv=questions)
+
+    outcome = import_text(character, own_yml=export_character(character, ".yml"))
+
+    assert (outcome.summary, outcome.notices) == ("nothing new", [])

@@ -1,6 +1,5 @@
 from collections import Counter
 
-from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 
@@ -12,6 +11,7 @@ from authoring.content.models import PinnedCheck, Question, Variant
 from authoring.content.names import QuestionIndex
 from authoring.content.wording import key_of
 from authoring.dialogues.models import Annotation
+from authoring.history.rows import among
 from authoring.reports.models import Report
 from authoring.site.errors import Refusal
 from authoring.site.http import done, page_of, typed_and_was
@@ -26,7 +26,7 @@ def editor(request: MemberRequest, question_id: int) -> HttpResponse:
     character, question = request.character, question_or_404(request, question_id)
     page = page_of(request, question.variants.all(), 200)
     shared = variants.overlaps(question, [question.text, *(variant.text for variant in page)])
-    labels = Annotation.objects.standing().filter(Q(question=question) | Q(second_question=question))
+    labels = Annotation.objects.standing().asking(question)
     turns = dict(labels.values_list("turn_id", "turn__text"))
     spelling = {key_of(text): text for text in turns.values()}
     asked = Counter(map(key_of, turns.values()))
@@ -105,7 +105,7 @@ def regroup(request: MemberRequest, question_id: int) -> HttpResponse:
             new, action = regrouping.split_question(source, texts, form.get("to", ""), by=request.user)
             return done(request, action, new.get_absolute_url())
         case "delete":
-            doomed = [variant for variant in source.variants.all() if variant.text in set(texts)]
+            doomed = among(source.variants.all(), "key", set(map(key_of, texts)))
             action = variants.delete_variants(request.character, doomed, by=request.user)
             return done(request, action or "Only variants can be deleted here. A learner’s turn can be moved.")
     raise Refusal("Choose what to do with the ticked wordings.")

@@ -1,7 +1,6 @@
 from typing import Any
 
-from django.db.models import Count, OuterRef, QuerySet, Subquery, TextField, Value
-from django.db.models.functions import Coalesce
+from django.db.models import Count, Func, IntegerField, OuterRef, QuerySet, Subquery
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, render
 
@@ -9,7 +8,7 @@ from authoring.accounts.access import MemberRequest, member_view
 from authoring.accounts.models import Role
 from authoring.content import questions, topics
 from authoring.content.facts import Facts
-from authoring.content.models import Character, Question, Response, Variant
+from authoring.content.models import Character, Question, Variant
 from authoring.content.names import QuestionIndex
 from authoring.content.regrouping import merge_questions
 from authoring.content.variants import overlapping_question_ids
@@ -20,9 +19,17 @@ from authoring.site.http import done, number, page_of, ticked, typed_and_was
 FILTERS = {"unanswered": "With no answer", "few": "With under 3 examples", "shared": "Sharing a wording"}
 
 
-def _count(rows: QuerySet) -> Coalesce:
-    own = rows.filter(question=OuterRef("pk")).order_by().values("question")
-    return Coalesce(Subquery(own.annotate(count=Count("pk")).values("count")), 0)
+def _count(rows: QuerySet[Any], column: str) -> Subquery:
+    different = Func(column, template="COUNT(DISTINCT %(expressions)s)", output_field=IntegerField())
+    return Subquery(rows.order_by().values(count=different))
+
+
+def _variant_count() -> Subquery:
+    return _count(Variant.objects.filter(question=OuterRef("pk")), "pk")
+
+
+def _turn_count() -> Subquery:
+    return _count(Annotation.objects.standing().asking(OuterRef("pk")), "turn")
 
 
 def _filtered(character: Character, query: QueryDict) -> QuerySet[Question]:
@@ -33,7 +40,7 @@ def _filtered(character: Character, query: QueryDict) -> QuerySet[Question]:
         case "unanswered":
             return found.unanswered()
         case "few":
-            examples = _count(Variant.objects.all()) + _count(Annotation.objects.standing())
+            examples = _variant_count() + _turn_count()
             return found.alias(examples=examples).filter(examples__lt=3)
         case "shared":
             return found.filter(pk__in=overlapping_question_ids(character))
@@ -44,13 +51,8 @@ def _filtered(character: Character, query: QueryDict) -> QuerySet[Question]:
 def question_list(request: MemberRequest) -> HttpResponse:
     character = request.character
     page = page_of(request, _filtered(character, request.GET).values_list("pk", flat=True))
-    answer = Response.objects.filter(response_class=OuterRef("response_class")).values("text")[:1]
     rows = character.questions.filter(pk__in=list(page)).select_related("topic")
-    counted: QuerySet[Any] = rows.annotate(
-        variant_count=_count(Variant.objects.all()),
-        turn_count=_count(Annotation.objects.standing()),
-        answer=Coalesce(Subquery(answer), Value(""), output_field=TextField()),
-    )
+    counted = rows.with_answer().annotate(variant_count=_variant_count(), turn_count=_turn_count())
     facts = Facts(character)
     context = {
         "page": page,
@@ -75,7 +77,8 @@ def add(request: MemberRequest) -> HttpResponse:
 def bulk(request: MemberRequest) -> HttpResponse:
     character, form = request.character, request.POST
     if "everything" in form:
-        chosen = list(_filtered(character, QueryDict(form["everything"])))
+        if not (chosen := list(_filtered(character, QueryDict(form["everything"])))):
+            raise Refusal("No question fits that search any more. Reload the page.")
     else:
         chosen = ticked(request, "ticked", character.questions.all())
     match form.get("do"):

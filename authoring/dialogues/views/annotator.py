@@ -2,7 +2,6 @@
 
 from typing import Annotated, Any
 
-from django.db.models import OuterRef, Subquery
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from pydantic import BaseModel, Field
@@ -10,7 +9,7 @@ from pydantic import BaseModel, Field
 from authoring.accounts.access import MemberRequest, member_view
 from authoring.accounts.models import Role
 from authoring.content.facts import Facts
-from authoring.content.models import Character, Response
+from authoring.content.models import Character
 from authoring.dialogues import annotating, inbox
 from authoring.dialogues.cards import dialogue_cards, inbox_cards
 from authoring.dialogues.models import Annotation, Turn
@@ -30,12 +29,8 @@ class Decision(BaseModel):
 
 
 def _questions(character: Character) -> list[dict[str, Any]]:
-    answer = Response.objects.filter(response_class=OuterRef("response_class")).values("text")[:1]
-    rows, facts = character.questions.annotate(answer=Subquery(answer)), Facts(character)
-    return [
-        {"id": pk, "text": text, "answer": facts.filled(answer or "")}
-        for pk, text, answer in rows.values_list("pk", "text", "answer")
-    ]
+    rows, facts = character.questions.with_answer().values_list("pk", "text", "answer"), Facts(character)
+    return [{"id": pk, "text": text, "answer": facts.filled(answer)} for pk, text, answer in rows]
 
 
 @member_view(Role.ANNOTATOR)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
+from authoring.content.names import unused_names
 from authoring.content.wording import OUT_OF_SCOPE, WORDING_LIMIT, key_of, one_line, quoted
 from authoring.exchange.package import Reading
 from ranking.corpus import Concept, Question, Response
@@ -39,6 +40,7 @@ class Collector:
         self.reading = reading
         self.questions: dict[str, Question] = {}
         self._taken = {OUT_OF_SCOPE}
+        self._response_keys = {""}
         self._concepts: dict[str, list[str]] = {}
 
     def question(self, intent: str, text: str, topic: str = "") -> Question:
@@ -65,10 +67,12 @@ class Collector:
         self.change(intent, variants=tuple(kept))
 
     def add_responses(self, response_class: str, replies: Iterable[Response]) -> None:
-        self.reading.package.responses += [
-            replace(reply, name=f"{response_class} #{number}", response_class=response_class)
-            for number, reply in enumerate(replies, 1)
-        ]
+        """A reply keeps its name, if it has one that is free."""
+        numbered = unused_names(response_class, self._response_keys)
+        for reply in replies:
+            name = next(numbered) if key_of(reply.name) in self._response_keys else reply.name
+            self._response_keys.add(key_of(name))
+            self.reading.package.responses.append(replace(reply, name=name, response_class=response_class))
 
     def add_concept(self, words: str, members: Iterable[str]) -> str:
         self._concepts.setdefault(name := concept_name(words), []).extend(filter(None, map(one_line, members)))

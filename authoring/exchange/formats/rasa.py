@@ -72,13 +72,18 @@ def _examples(entry: dict[str, Any]) -> Iterator[str]:
         )
 
 
+def _metadata(entry: dict[str, Any]) -> dict[str, Any]:
+    """Bedside's own export keeps there what Rasa has no place for."""
+    return next(iter(mappings([entry.get("metadata")])), {})
+
+
 def _read_nlu(collector: Collector, entry: dict[str, Any], place: str) -> None:
     if intent := text_of(entry.get("intent")):
-        # Bedside's own export keeps in the metadata what Rasa has no place for.
-        own = next(iter(mappings([entry.get("metadata")])), {})
+        own = _metadata(entry)
         topic, _, name = intent.rpartition("/")
         text = text_of(own.get("question"))
         collector.question(intent, text or readable(name or intent), text_of(own.get("topic")) or readable(topic))
+        collector.change(intent, response_class=text and text_of(own.get("class")))
         verbatim = own["verbatim"] if isinstance(own.get("verbatim"), list) else []
         examples = (each.strip() for each in _examples(entry) if key_of(each) != key_of(text))
         collector.add_variants(intent, (e if e in verbatim else MARKUP.sub(r"\1", e) for e in examples), place)
@@ -111,15 +116,24 @@ def _responses(collector: Collector, documents: list[Document]) -> dict[str, lis
         lost: Counter[str] = Counter()
         for name, variations in next(iter(mappings([document.get("responses")])), {}).items():
             general = [each for each in mappings(variations) if "channel" not in each] or mappings(variations)
-            lost.update(key for each in mappings(variations) for key in each if key not in ("text", "condition"))
+            lost.update(key for each in mappings(variations) for key in each if not _is_read(each, key))
             responses[str(name)] = [
-                Response("", "", each["text"], conditions=tuple(map(_condition, mappings(each.get("condition")))))
+                Response(
+                    text_of(_metadata(each).get("response")),
+                    "",
+                    each["text"],
+                    conditions=tuple(map(_condition, mappings(each.get("condition")))),
+                )
                 for each in general
                 if text_of(each.get("text")).strip()
             ]
         for key, count in lost.items():
             collector.note(place, f"{quoted(str(key))} was left out of {counted(count, 'response')}")
     return {name: replies for name, replies in responses.items() if replies}
+
+
+def _is_read(variation: dict[str, Any], key: str) -> bool:
+    return key in ("text", "condition") or (key == "metadata" and _metadata(variation).keys() == {"response"})
 
 
 def _condition(entry: dict[str, Any]) -> Condition:
@@ -159,6 +173,8 @@ def _link(collector: Collector, responses: dict[str, list[Response]], documents:
     for intent, question in list(collector.questions.items()):
         if run := said_after(intent):
             name = question.text if run == (f"utter_{intent}",) else " + ".join(run)
+            if question.response_class and classes.get(question.response_class, run) == run:
+                name = question.response_class
             collector.change(intent, response_class=name)
             classes[name] = run
         else:

@@ -24,16 +24,22 @@ def write(package: Package) -> bytes:
     usable = (each for each in package.responses if all(c.kind == "fact" and c.value for c in each.conditions))
     replies = grouped((response.response_class, _variation(response)) for response in usable)
     leads_to = {name: question.response_class for name, question in intents.items()} | {FALLBACK_INTENT: FALLBACK_CLASS}
-    answered = {name: replies[response_class] for name, response_class in leads_to.items() if response_class in replies}
+    answered = {name: response_class for name, response_class in leads_to.items() if response_class in replies}
+    actions = {
+        response_class: f"utter_{names[0]}"
+        for response_class, names in grouped((c, n) for n, c in answered.items()).items()
+    }
     document = {
         "version": "3.1",
         "intents": list(intents),
         "slots": {
             name: {"type": "any", "initial_value": value, "mappings": []} for name, value in package.facts.items()
         },
-        "responses": {f"utter_{name}": variations for name, variations in answered.items()},
+        "responses": {action: replies[response_class] for response_class, action in actions.items()},
         "nlu": [*(_intent(name, question) for name, question in intents.items()), *_lookups(package)],
-        "rules": [{"rule": name, "steps": [{"intent": name}, {"action": f"utter_{name}"}]} for name in answered],
+        "rules": [
+            {"rule": name, "steps": [{"intent": name}, {"action": actions[answered[name]]}]} for name in answered
+        ],
     }
     yaml, output = YAML(), io.BytesIO()
     yaml.width = 10**6
@@ -44,12 +50,19 @@ def write(package: Package) -> bytes:
 
 def _variation(response: Response) -> dict[str, Any]:
     conditions = [{"type": "slot", "name": each.subject, "value": each.value} for each in response.conditions]
-    return {"text": response.text} | ({"condition": conditions} if conditions else {})
+    return {"text": response.text, "metadata": {"response": response.name}} | (
+        {"condition": conditions} if conditions else {}
+    )
 
 
 def _intent(name: str, question: Question) -> dict[str, Any]:
     verbatim = [variant for variant in question.variants if MARKUP.search(variant)]
-    metadata = {"question": question.text, "topic": question.topic, "verbatim": verbatim}
+    metadata = {
+        "question": question.text,
+        "topic": question.topic,
+        "class": question.response_class,
+        "verbatim": verbatim,
+    }
     filled = {key: value for key, value in metadata.items() if value}
     return {"intent": name, "metadata": filled, "examples": _listed([question.text, *question.variants])}
 

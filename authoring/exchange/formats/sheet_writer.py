@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import zip_longest
 
-from authoring.content.wording import OUT_OF_SCOPE, key_of
+from authoring.content.wording import OUT_OF_SCOPE, join_list, key_of
 from authoring.exchange.conditions import condition_text
-from authoring.exchange.package import Label, LoggedTurn, Package
+from authoring.exchange.package import LoggedTurn, Package
 from authoring.exchange.sheet import COLUMNS
 from authoring.exchange.tables import write_csv, write_workbook
 from authoring.site.grouping import grouped
@@ -80,17 +80,10 @@ def _dialogue_rows(package: Package) -> Iterator[list[str]]:
 
 
 def _turn_cells(turn: LoggedTurn) -> list[str]:
-    label = agreed_label(turn)
+    label = turn.agreed_label
     first, second, *_ = [*(label.questions or [OUT_OF_SCOPE]), ""] if label else ["", ""]
     focus, known = ("?" if names is None else " ".join(names) for names in (turn.focus, turn.known))
     return [turn.text, first, label.response if label else "", focus, known, second, "yes" if turn.kept_out else ""]
-
-
-def agreed_label(turn: LoggedTurn) -> Label | None:
-    standing = [label for label in turn.labels if not label.overruled]
-    if len({frozenset(label.questions) for label in standing}) != 1:
-        return None
-    return max(standing, key=lambda label: bool(label.response))
 
 
 def _response_row(response: Response) -> list[str]:
@@ -100,5 +93,5 @@ def _response_row(response: Response) -> list[str]:
         *(intention.topic, " ".join(intention.focus), intention.speech_act, intention.grounding_act),
         " ".join(intention.attributes),
         "\n".join(map(condition_text, response.conditions)),
-        ", ".join(response.tags),
+        join_list(response.tags),
     ]

@@ -16,6 +16,7 @@ from authoring.content.wording import (
     key_of,
     one_line,
     quoted,
+    split_list,
 )
 from authoring.exchange.conditions import parse_condition
 from authoring.exchange.files import File
@@ -134,7 +135,7 @@ def _responses(sheet: Sheet, reading: Reading) -> None:
                     names_in(row["attributes"]),
                 ),
                 tuple(parse_condition(line) for line in row["conditions"].splitlines() if line.strip()),
-                tuple(one_line(tag) for tag in re.split("[,\n]", row["tags"]) if tag.strip()),
+                tuple(split_list(row["tags"])),
             )
             if responses.setdefault(key_of(response.name), response) != response:
                 raise Refusal(f"another response above is also called {quoted(response.name)}. Give each its own name.")

@@ -13,6 +13,7 @@ from authoring.exchange.package import ChecklistEntry
 from authoring.exchange.revision.responses import edited_classes
 from authoring.exchange.revision.versions import Versions
 from authoring.history.recorder import dependants_of
+from authoring.history.rows import among
 from ranking import corpus
 
 
@@ -109,6 +110,14 @@ def remove_dropped(versions: Versions) -> None:
         if relation.field.model not in (Variant, Rejoinder, Alternative)
         for dependant in dependants
     }
+    imported = {
+        (later.pk, text)
+        for entry in versions.old["question"].values()
+        if entry.follows and (later := versions.question(entry.text))
+        for text in entry.follows
+    }
+    links = among(Rejoinder.objects.select_related("previous"), "previous", doomed_ids)
+    in_use |= {link.previous_id for link in links if (link.question_id, link.previous.text) not in imported}
     doomed = []
     for old, row in dropped:
         now = ours[row.text]
@@ -117,7 +126,7 @@ def remove_dropped(versions: Versions) -> None:
         if not is_untouched or has_own or (row.text == old.response_class in edited):
             versions.keep("question", row)
         elif row.pk in in_use:
-            versions.keep("question", row, "annotations, checks or conditions here rely on it")
+            versions.keep("question", row, "annotations, checks, conditions or rejoinders here rely on it")
         else:
             doomed.append(row)
     versions.remove("question", doomed)

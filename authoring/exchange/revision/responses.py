@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from authoring.content.answers import answers_by_class
 from authoring.content.models import ResponseClass
-from authoring.content.names import ensure_named, unused_name
+from authoring.content.names import ensure_named, unused_names
 from authoring.content.wording import key_of, quoted
 from authoring.exchange.conditions import condition_text
 from authoring.exchange.gather import gather_responses
@@ -40,7 +40,7 @@ def additions(versions: Versions) -> list[corpus.Response]:
             versions.response_names[key] = ""
             continue
         elif key in taken:
-            name = unused_name(entry.response_class, taken | set(added))
+            name = next(unused_names(entry.response_class, taken | set(added)))
         taken.add(key_of(name))
         versions.response_names[key] = name
         entries.append(replace(entry, name=name))

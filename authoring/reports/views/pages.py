@@ -39,6 +39,10 @@ def report_page(template: str) -> Callable[[Callable[[MemberRequest, Report], Co
     return decorate
 
 
+def _questions(request: MemberRequest, report: Report) -> QuestionIndex:
+    return QuestionIndex(request.character).as_of(report.model.revision)
+
+
 @report_page("overview")
 def overview(request: MemberRequest, report: Report) -> Context:
     metrics = report.figures["metrics"]
@@ -47,7 +51,7 @@ def overview(request: MemberRequest, report: Report) -> Context:
     counts["wrong"] = round(metrics["wrong_answers"] * counts["answered"])
     return {
         "counts": counts,
-        "steps": next_steps(request.character, report, QuestionIndex(request.character).as_of(report.model.revision)),
+        "steps": next_steps(request.character, report, _questions(request, report)),
         "kinds": [(KINDS[kind], count) for kind, count in report.figures["kinds"]],
         "topics": report.figures["topics"],
         "unanswered": request.character.questions.unanswered().count(),
@@ -57,18 +61,14 @@ def overview(request: MemberRequest, report: Report) -> Context:
 
 @report_page("questions")
 def by_question(request: MemberRequest, report: Report) -> Context:
-    questions, search = QuestionIndex(request.character).as_of(report.model.revision), key_of(request.GET.get("q", ""))
-    page = page_of(request, [row for row in report.figures["questions"] if search in row["question"].casefold()])
+    questions, search = _questions(request, report), key_of(request.GET.get("q", ""))
+    page = page_of(request, [row for row in report.figures["questions"] if search in key_of(row["question"])])
     return {"page": page, "rows": [row | {"current": questions.find(row["question"])} for row in page]}
 
 
 @report_page("failures")
 def failures(request: MemberRequest, report: Report) -> Context:
-    questions, query, found = (
-        QuestionIndex(request.character).as_of(report.model.revision),
-        request.GET,
-        report.failures.all(),
-    )
+    questions, query, found = _questions(request, report), request.GET, report.failures.all()
     if "other" in query:
         pair = [query.get("question", ""), query["other"]]
         found = found.filter(question__in=pair, guess__in=pair)
@@ -94,10 +94,7 @@ def failures(request: MemberRequest, report: Report) -> Context:
 
 @report_page("confusions")
 def confusions(request: MemberRequest, report: Report) -> Context:
-    pairs, twins = (
-        report.figures["confusions"],
-        open_twins(report, QuestionIndex(request.character).as_of(report.model.revision)),
-    )
+    pairs, twins = report.figures["confusions"], open_twins(report, _questions(request, report))
     return {
         "page": page_of(request, pairs, 25),
         "most": max((pair["forth"] for pair in pairs), default=1),

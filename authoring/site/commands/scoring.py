@@ -10,7 +10,6 @@ from authoring.content.models import Character
 from authoring.content.names import QuestionIndex
 from authoring.content.wording import key_of, quoted
 from authoring.exchange.files import files_at
-from authoring.exchange.formats.sheet_writer import agreed_label
 from authoring.exchange.importing import read_files
 from authoring.exchange.package import LoggedTurn
 from authoring.site.errors import Refusal
@@ -35,7 +34,7 @@ def _test_dialogues(character: Character, path: Path) -> list[Dialogue]:
     unknown: dict[str, None] = {}
 
     def scored(turn: LoggedTurn) -> Turn:
-        if (label := agreed_label(turn)) is None:
+        if (label := turn.agreed_label) is None:
             return Turn(turn.text)
         if label.response and key_of(label.response) not in responses:
             raise Refusal(
