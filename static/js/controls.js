@@ -44,6 +44,11 @@ addEventListener("focusin", async ({ target }) => {
   list.innerHTML = await (await fetch(list.dataset.source)).text();
 });
 
+addEventListener("htmx:afterSwap", ({ target }) => {
+  document.querySelectorAll(".chat").forEach((chat) => (chat.scrollTop = chat.scrollHeight));
+  if (target.id === "page") delete document.getElementById("question-options")?.dataset.loaded;
+});
+
 // On a phone the tabs scroll sideways, and the current one may be out of sight.
 for (const tab of document.querySelectorAll(".tabs [aria-current]")) {
   tab.parentElement.scrollLeft = tab.offsetLeft - (tab.parentElement.clientWidth - tab.offsetWidth) / 2;
