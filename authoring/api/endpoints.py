@@ -2,9 +2,10 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
-from ninja import File, NinjaAPI, UploadedFile
+from ninja import File, NinjaAPI, Swagger, UploadedFile
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 from ninja.security import HttpBearer
 
@@ -40,11 +41,17 @@ class FullToken(HttpBearer):
         return found
 
 
+class LocalSwagger(Swagger):
+    # Ninja draws this template when it is no installed app. Its own would load scripts from another site.
+    template_cdn = str(settings.NINJA / "templates" / Swagger.template)
+
+
 api = NinjaAPI(
     title="Bedside API",
     version="1",
     description="Send `Authorization: Bearer TOKEN`. An owner makes tokens on a character’s People page.",
     auth=ChatToken(),
+    docs=LocalSwagger(),
     urls_namespace="api",
 )
 

@@ -6,7 +6,9 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet, TextField
+from django.db.models.functions import Cast
+from pydantic_core import from_json
 
 from authoring.assessment.models import ChecklistItem
 from authoring.content.models import Alternative, Character
@@ -64,7 +66,8 @@ def grade_dialogue(dialogue: Dialogue) -> Grade:
 def grade_dialogues(character: Character, dialogues: QuerySet[Dialogue]) -> list[Grade]:
     checklist, questions = checklist_of(character), QuestionIndex(character)
     settled = verdicts(Annotation.objects.filter(turn__dialogue__in=dialogues))
-    rows = Turn.objects.filter(dialogue__in=dialogues).values_list("dialogue", "pk", "log")
+    # Decoding the logs is most of the work, and an annotated turn needs none.
+    rows = Turn.objects.filter(dialogue__in=dialogues).values_list("dialogue", "pk", Cast("log", TextField()))
     open_turns = [pk for pk, verdict in settled.items() if verdict is None]
     disputed = grouped((row.turn_id, row) for row in among(Annotation.objects.standing(), "turn", open_turns))
     revisions = character.models.exclude(published=None).values_list("number", "revision")
@@ -84,7 +87,7 @@ def grade_dialogues(character: Character, dialogues: QuerySet[Dialogue]) -> list
     def mark(grade: Grade, turns: Iterable[tuple[int, int, Any]]) -> None:
         certain: set[int] = set()
         unsure: list[tuple[int, set[int]]] = []
-        for _, pk, log in turns:
+        for _, pk, stored_log in turns:
             grade.turns += 1
             if verdict := settled.get(pk):
                 certain |= earned_by(verdict.question_ids)
@@ -92,7 +95,7 @@ def grade_dialogues(character: Character, dialogues: QuerySet[Dialogue]) -> list
                 # While annotators disagree, the learner has the benefit of the doubt.
                 unsure.append((pk, earned_by(each for row in disputed[pk] for each in verdict_of(row).question_ids)))
                 grade.asked |= unsure[-1][1]
-            elif log:
+            elif stored_log and (log := from_json(stored_log)):
                 answered = ids(log["questions"], log) if log["decision"] == "answer" else set()
                 grade.asked |= answered
                 if answered and log["guesses"][0]["confidence"] >= SURE:

@@ -11,7 +11,7 @@ from authoring.content.wording import NAME_LIMIT, OUT_OF_SCOPE, TURN_LIMIT, chec
 from authoring.dialogues.logs import log_to_json
 from authoring.dialogues.models import Annotation, Dialogue, Turn
 from authoring.dialogues.privacy import PLACEHOLDER, without_name
-from authoring.dialogues.verdicts import question_columns, question_ids
+from authoring.dialogues.verdicts import question_columns, verdict_of
 from authoring.exchange.content_merger import ContentMerger
 from authoring.exchange.package import Label, LoggedDialogue, LoggedTurn, Reading
 from authoring.history.rows import among
@@ -131,11 +131,13 @@ def _merge_labels(content: ContentMerger, reading: Reading, turns: list[tuple[in
         )
 
     def shown(row: Annotation) -> str:
-        ids = question_ids(row.question_id, row.second_question_id)
-        return " + ".join(content.questions.by_id[pk].text for pk in ids) or OUT_OF_SCOPE
+        return " + ".join(content.questions.by_id[pk].text for pk in verdict_of(row).question_ids) or OUT_OF_SCOPE
 
     def says_the_same(old: Annotation, row: Annotation) -> bool:
-        return shown(old) == shown(row) and row.response_id in (None, old.response_id)
+        return verdict_of(old).question_ids == verdict_of(row).question_ids and row.response_id in (
+            None,
+            old.response_id,
+        )
 
     new, stale = [], []
     for turn_id, turn in turns:

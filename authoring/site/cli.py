@@ -1,6 +1,7 @@
 """The `bedside` command. Each subcommand is a module of `commands`, with a `run` that may return an exit status."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -84,6 +85,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, TextIOWrapper):
         # A terminal that cannot show a letter must not stop a command.
         sys.stdout.reconfigure(errors="backslashreplace")
+    # By default Python stops every thread to look for garbage several times a second, which slows imports and chat.
+    gc.set_threshold(50_000, 20, 100)
     try:
         django.setup()
         import_module("authoring.site.upgrade").prepare_database()

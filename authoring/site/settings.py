@@ -1,6 +1,7 @@
 """Settings, read from the environment. The defaults need no other server."""
 
 from datetime import timedelta
+from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -14,6 +15,8 @@ HOME = data_folder()
 PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries templates and static files inside the package; a checkout has them beside it.
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
+# Only the API's reference page needs its files. As an installed app, it would be imported by every command.
+NINJA = Path(str(distribution("django-ninja").locate_file("ninja")))
 
 DEBUG = env.bool("BEDSIDE_DEBUG", default=False)
 SECRET_KEY = env.str("BEDSIDE_SECRET_KEY", default="") or secret_key(HOME)
@@ -41,7 +44,6 @@ INSTALLED_APPS = [
     "django.contrib.humanize",
     "axes",
     "django_htmx",
-    "ninja",
     "template_partials",
     "authoring.site",
     "authoring.accounts",
@@ -71,7 +73,7 @@ WSGI_APPLICATION = "authoring.site.wsgi.application"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [ASSETS / "templates"],
+        "DIRS": [ASSETS / "templates", NINJA / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
@@ -84,7 +86,7 @@ TEMPLATES = [
     }
 ]
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [ASSETS / "static"]
+STATICFILES_DIRS = [ASSETS / "static", NINJA / "static"]
 WHITENOISE_USE_FINDERS = True
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

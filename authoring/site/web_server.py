@@ -1,6 +1,5 @@
 """Waitress, set up for a class."""
 
-import gc
 import socket
 
 from django.conf import settings
@@ -32,8 +31,6 @@ def listen(host: str, port: int) -> socket.socket:
 
 def answer_requests(listener: socket.socket) -> None:
     """Until Ctrl-C. Several processes may do so on one listener."""
-    # By default Python stops every thread several times a second to look for garbage.
-    gc.set_threshold(50_000, 20, 100)
     BaseWSGIServer.channel_class = WaitingChannel
     # Behind HTTPS, a proxy stands in front, and says who the client is.
     proxy = {"url_scheme": "https", "trusted_proxy": "*", "trusted_proxy_headers": "x-forwarded-for"}

@@ -1,4 +1,7 @@
+import re
+
 import pytest
+from django.contrib.staticfiles import finders
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
@@ -81,3 +84,11 @@ def test_every_error_has_a_message(patient, api):
 
 def test_the_openapi_document_lists_the_endpoints():
     assert "/api/dialogues/{dialogue_id}/turns" in Client().get("/api/openapi.json").json()["paths"]
+
+
+def test_the_reference_page_loads_its_scripts_from_this_server():
+    page = Client().get("/api/docs").text
+
+    addresses = re.findall(r'(?:src|href)="([^"]+)"', page)
+    assert "/static/ninja/swagger-ui-bundle.js" in addresses
+    assert all(finders.find(address.removeprefix("/static/")) for address in addresses)
