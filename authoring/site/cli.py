@@ -79,6 +79,14 @@ def parser() -> argparse.ArgumentParser:
     return top
 
 
+def _set_up_django() -> None:
+    try:
+        django.setup()
+    except ValueError as error:
+        # Such as an unknown time zone, or a word where a number belongs.
+        raise ImproperlyConfigured(error) from None
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     options = parser().parse_args(arguments)
     os.environ["DJANGO_SETTINGS_MODULE"] = "authoring.site.settings"
@@ -88,7 +96,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # By default Python stops every thread to look for garbage several times a second, which slows imports and chat.
     gc.set_threshold(50_000, 20, 100)
     try:
-        django.setup()
+        _set_up_django()
         import_module("authoring.site.upgrade").prepare_database()
         return import_module(f"authoring.site.commands.{options.module}").run(options) or 0
     except Refusal as refusal:

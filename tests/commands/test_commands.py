@@ -93,3 +93,34 @@ def test_the_public_patient_is_understood_by_dialogue(bedside, shared):
 
     assert figures["turns"] == 4330
     assert figures["accuracy"] >= 0.78
+
+
+@pytest.mark.parametrize(("encoding", "line_end"), [("utf-16", "\r\n"), ("cp1252", "\r")])
+def test_ask_reads_a_file_however_it_was_saved(imported, encoding, line_end):
+    imported.run("train", "Mr Lee", BEDSIDE_ENCODER="none")
+    texts = ["do you smoke", "where’s the pain"]
+    (imported.folder / "texts.txt").write_bytes(line_end.join([*texts, ""]).encode(encoding))
+
+    with (imported.folder / "texts.txt").open("rb") as file:
+        command = [*imported.command, "ask", "Mr Lee", "--json"]
+        output = subprocess.check_output(command, stdin=file, env=imported.environment)
+
+    assert [json.loads(line)["text"] for line in output.splitlines()] == texts
+
+
+@pytest.mark.parametrize("setting", ["BEDSIDE_TIME_ZONE", "BEDSIDE_MODELS_IN_MEMORY"])
+def test_a_wrong_setting_gets_a_message_that_quotes_it(bedside, setting):
+    message = bedside.run("train", "Mr Lee", status=1, **{setting: "Atlantis"}).stderr
+
+    assert message.startswith("A setting is wrong")
+    assert "Atlantis" in message
+
+
+def test_a_password_that_is_never_typed_gets_a_message(imported):
+    imported.python("User.objects.create_user('ada')")
+    quiet = {"stdin": subprocess.DEVNULL, "capture_output": True, "text": True, "start_new_session": True}
+
+    done = subprocess.run([*imported.command, "password", "ada"], env=imported.environment, **quiet)
+
+    assert done.returncode == 1
+    assert done.stderr.endswith("No password was typed, so nothing was changed.\n")

@@ -1,8 +1,11 @@
+import io
 import json
 import os
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
+from itertools import islice
+from stat import S_ISREG
 
 from authoring.content.characters import character_named
 from authoring.content.wording import TURN_LIMIT, checked_prose, one_line
@@ -13,6 +16,7 @@ from authoring.training.store import load, needing_encoder, published_model
 from ranking import Exchange
 
 READ_AT_ONCE = 2**15
+LINES_AT_ONCE = 1_000
 
 
 def run(options: Namespace) -> None:
@@ -37,15 +41,26 @@ def run(options: Namespace) -> None:
 
 def _waiting_lines() -> Iterator[list[str]]:
     """The lines that have arrived: many from a file, which is quicker, or one from a program that is waiting."""
-    number, rest, more = 0, b"", True
-    while more:
-        data = os.read(sys.stdin.fileno(), READ_AT_ONCE)
-        *whole, rest = (rest + data).split(b"\n")
-        more = bool(data)
-        if not more or len(rest) > READ_AT_ONCE:
-            whole, rest = [*whole, rest], b""
-        lines = [File("", line).text.strip() for line in whole]
-        for line in lines:
-            with at(f"Line {(number := number + 1)}"):
-                checked_prose(line, "text", TURN_LIMIT)
-        yield lines
+    number = 0
+    for data in _arrivals():
+        lines = (line.strip() for line in io.StringIO(File("", data).text, newline=None))
+        while batch := list(islice(lines, LINES_AT_ONCE)):
+            for line in batch:
+                with at(f"Line {(number := number + 1)}"):
+                    checked_prose(line, "text", TURN_LIMIT)
+            yield batch
+
+
+def _arrivals() -> Iterator[bytes]:
+    """A file whole, since in UTF-16 no byte ends a line. From a pipe or a terminal, each run of whole lines."""
+    if S_ISREG(os.fstat(sys.stdin.fileno()).st_mode):
+        yield sys.stdin.buffer.read()
+        return
+    rest = b""
+    while data := os.read(sys.stdin.fileno(), READ_AT_ONCE):
+        whole, end, rest = (rest + data).rpartition(b"\n")
+        yield whole + end
+        if len(rest) > READ_AT_ONCE:
+            yield rest
+            rest = b""
+    yield rest

@@ -11,4 +11,6 @@ def run(options: Namespace) -> None:
         call_command("changepassword", options.username)
     except CommandError as error:
         raise Refusal(str(error)) from None
+    except EOFError:
+        raise Refusal("No password was typed, so nothing was changed.") from None
     reset(username=options.username)
