@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from datetime import MAXYEAR, MINYEAR
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -15,7 +16,7 @@ from authoring.dialogues.verdicts import question_columns, verdict_of
 from authoring.exchange.content_merger import ContentMerger
 from authoring.exchange.package import Label, LoggedDialogue, LoggedTurn, Reading
 from authoring.history.rows import among
-from authoring.site.errors import Refusal
+from authoring.site.errors import Refusal, at
 from authoring.site.grouping import grouped
 
 
@@ -23,6 +24,9 @@ def merge_dialogues(content: ContentMerger, reading: Reading) -> None:
     entries = [entry for entry in reading.package.dialogues if entry.turns or entry.finished]
     if not entries:
         return
+    for entry in entries:
+        with at(f"{reading.source}, dialogue {quoted(entry.name)}"):
+            _check_records(entry)
     asked = (text for entry in entries for turn in entry.turns for label in turn.labels for text in label.questions)
     if made := content.ensure_questions(asked):
         content.outcome.notices.append(
@@ -30,6 +34,16 @@ def merge_dialogues(content: ContentMerger, reading: Reading) -> None:
             f"such as {quoted(made[0].text)}. They come in with no answer."
         )
     _merge_labels(content, reading, _merge_turns(content, entries))
+
+
+def _check_records(entry: LoggedDialogue) -> None:
+    """Times and logs come only in Bedside's own JSON, which someone may have edited."""
+    times = (entry.started, entry.finished, *(label.created for turn in entry.turns for label in turn.labels))
+    for time in filter(None, times):
+        if time.tzinfo is None or time.year in (MINYEAR, MAXYEAR):
+            raise Refusal(f"{time.isoformat()} is not a real time with its zone, such as 2026-03-01T09:30:00Z.")
+    if any(turn.log and not turn.log.exchange.guesses for turn in entry.turns):
+        raise Refusal("a turn’s log has no guesses. Remove that log.")
 
 
 def _bare_name(name: str) -> str:

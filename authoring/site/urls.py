@@ -21,6 +21,8 @@ character = [
     *reports.character,
     *training.character,
 ]
+handler400 = "authoring.site.middleware.bad_request"
+
 urlpatterns = [
     *accounts.site,
     *assessment.site,

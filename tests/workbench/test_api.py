@@ -92,3 +92,15 @@ def test_the_reference_page_loads_its_scripts_from_this_server():
     addresses = re.findall(r'(?:src|href)="([^"]+)"', page)
     assert "/static/ninja/swagger-ui-bundle.js" in addresses
     assert all(finders.find(address.removeprefix("/static/")) for address in addresses)
+
+
+def test_a_request_past_the_size_limit_is_told_the_limit(patient, author):
+    api = Client(headers={"Authorization": f"Bearer {create_token(patient, 'course', 'chat', by=author.user)}"})
+    long = "a" * 3_000_000
+
+    for response in (
+        api.post("/api/dialogues", {"learner": long}, content_type="application/json"),
+        author.post("add-variants", patient.questions.first().pk, variants=long),
+    ):
+        assert response.status_code == 422
+        assert "at most 2.5 MB of text" in response.json()["message"]

@@ -1,5 +1,7 @@
 """Files that come back after the character has moved on."""
 
+import re
+
 import pytest
 
 from authoring.content.characters import create_character
@@ -10,6 +12,7 @@ from authoring.dialogues.verdicts import verdicts
 from authoring.exchange.copying import create_demo
 from authoring.exchange.exporting import export_character
 from authoring.exchange.gather import gather_content
+from authoring.site.errors import Refusal
 from tests.workbench.conftest import DIALOGUES, chat, import_text
 from tests.workbench.test_questions import form
 
@@ -122,3 +125,19 @@ def test_a_rasa_export_leaves_shared_classes_and_conditional_responses_as_they_a
     outcome = import_text(character, own_yml=export_character(character, ".yml"))
 
     assert (outcome.summary, outcome.notices) == ("nothing new", [])
+
+
+@pytest.mark.parametrize(
+    ("part", "edit", "message"),
+    [
+        (r'"started": "[^"]+"', '"started": "2026-03-01T09:30:00"', "not a real time with its zone"),
+        (r'"created": "[^"]+"', '"created": "0001-01-01T00:00:00+05:00"', "not a real time with its zone"),
+        (r'"guesses": \[[^]]+\]', '"guesses": []', "log has no guesses"),
+    ],
+)
+def test_a_time_or_log_that_was_spoilt_by_hand_is_refused_with_its_dialogue(published, part, edit, message):
+    chat(published, "do you smoke")
+    edited = re.sub(part, edit, export_character(published, ".json").decode())
+
+    with pytest.raises(Refusal, match=f"all.json, dialogue “.+”: .*{message}"):
+        import_text(create_character("Copy", owner=None), all_json=edited)
