@@ -1,5 +1,6 @@
 """Writing responses: their texts, intentions, tags and conditions."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -111,8 +112,8 @@ def _value(name: str, text: str) -> str | list[str]:
     if name not in LISTS:
         return checked_prose(one_line(text), name.replace("_", " "), NAME_LIMIT)
     items = [checked(item, name, NAME_LIMIT) for item in split_list(text)]
-    # A sheet parts a focus or attributes at spaces.
-    return items if name == "tags" else [item.replace(" ", "_") for item in items]
+    # A sheet parts a focus or attributes at spaces, commas and semicolons.
+    return items if name == "tags" else [re.sub("[ ,;]+", "_", item) for item in items]
 
 
 def _checked_text(text: str) -> str:

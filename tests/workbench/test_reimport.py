@@ -141,3 +141,13 @@ def test_a_time_or_log_that_was_spoilt_by_hand_is_refused_with_its_dialogue(publ
 
     with pytest.raises(Refusal, match=f"all.json, dialogue “.+”: .*{message}"):
         import_text(create_character("Copy", owner=None), all_json=edited)
+
+
+@pytest.mark.parametrize("ending", ["xlsx", "yml"])
+def test_names_with_punctuation_come_back_as_they_are(patient, author, ending):
+    response = patient.responses.first()
+    author.post("add-concept", name="x-ray", words="radiograph")
+    author.post("change-response", response.pk, focus='"back, low"', text=response.text, was_text=response.text)
+
+    assert patient.responses.first().focus == ["back_low"]
+    assert import_text(patient, **{f"own_{ending}": export_character(patient, f".{ending}")}).is_empty

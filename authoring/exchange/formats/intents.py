@@ -30,7 +30,7 @@ def readable(name: str) -> str:
 
 
 def concept_name(words: str) -> str:
-    return re.sub(r"\W+", "_", key_of(words)).strip("_")[:100] or "synonyms"
+    return re.sub(r"[^\w-]+", "_", key_of(words)).strip("_")[:100] or "synonyms"
 
 
 class Collector:
