@@ -122,16 +122,20 @@ class PhraseFinder:
                             yield start, end, key
 
 
+def _spelling(phrase: str) -> str:
+    return " ".join(phrase.lower().replace("’", "'").split())
+
+
 class Replacer:
     """Applies a character's `replacements` to whole words, in any case, longest first and only once."""
 
     def __init__(self, replacements: Mapping[str, str]) -> None:
-        self._new = {" ".join(old.lower().split()): new for old, new in replacements.items() if old.strip()}
+        self._new = {_spelling(old): new for old, new in replacements.items() if old.strip()}
         longest_first = sorted(self._new, key=len, reverse=True)
         choices = "|".join(r"\s+".join(map(re.escape, old.split())) for old in longest_first)
-        self._old = re.compile(rf"(?<!\w)(?:{choices})(?!\w)", re.IGNORECASE)
+        self._old = re.compile(rf"(?<!\w)(?:{choices})(?!\w)".replace("'", "['’]"), re.IGNORECASE)
 
     def __call__(self, text: str) -> str:
         if not self._new:
             return text
-        return self._old.sub(lambda found: self._new.get(" ".join(found[0].lower().split()), found[0]), text)
+        return self._old.sub(lambda found: self._new.get(_spelling(found[0]), found[0]), text)

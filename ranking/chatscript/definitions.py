@@ -108,7 +108,7 @@ def _concept(name: str, statements: Sequence[Statement], notices: list[Notice]) 
         previous: Token | None = None
         for token in statement.arguments:
             excluded = token.text[0] == "!" or (previous is not None and previous.text == "!")
-            text, previous = token.text.lstrip("!"), token
+            text, previous = token.text.lstrip("!").rstrip(","), token
             if token.kind not in ("word", "string") or text.startswith(('"(', "$", "^")) or "*" in text:
                 cause = f"{quoted(token.text)} is no word, phrase or concept, and is left out of ~{name}."
                 notices.append(statement.source.notice(token.start, "concept", cause))

@@ -83,14 +83,18 @@ def _match(node: Node, sentence: Sentence, position: int, slack: int) -> Step | 
 def _sequence(group: Group, sentence: Sentence, position: int, slack: int) -> Step | None:
     if slack != ANYWHERE:
         return _in_order(group, sentence, position, slack)[0]
-    key = (id(group), position)
-    if key not in sentence.retried:
+    tried = []
+    while (key := (id(group), position)) not in sentence.retried:
         step, first = _in_order(group, sentence, position, slack)
-        while step is None and first >= position:
+        if step is None and first >= position:
+            tried.append(key)
             position = first + 1
-            step, first = _in_order(group, sentence, position, slack)
+        else:
+            sentence.retried[key] = step
+    step = sentence.retried[key]
+    for key in tried:
         sentence.retried[key] = step
-    return sentence.retried[key]
+    return step
 
 
 def _in_order(group: Group, sentence: Sentence, position: int, slack: int) -> tuple[Step | None, int]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from ranking.chatscript.notices import Notice, NoticeKind, quoted
 from ranking.chatscript.script import Rule
-from ranking.chatscript.tokens import Token, closing_places, spaced, unquote
+from ranking.chatscript.tokens import Token, closing_places, quoted_text, spaced, unquote
 
 MAX_TEXTS = 50
 MAX_OUTPUT_DEPTH = 30
@@ -169,5 +169,5 @@ class _Reader:
         if len(arguments) == 1 and arguments[0].text in self.variables:
             return self.variables[arguments[0].text]
         if arguments and (arguments[0].kind == "string" or arguments[0].text == '"'):
-            return [spaced(arguments).removeprefix("^").removeprefix('"').removesuffix('"')]
+            return [quoted_text(arguments)]
         return []

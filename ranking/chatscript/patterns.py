@@ -118,6 +118,9 @@ class _Parser:
         items = []
         while self.waiting:
             token = self.waiting.pop()
+            if token.kind == "word" and opener and opener.text in "[{":
+                # People put commas between the options.
+                token = token._replace(text=token.text.rstrip(",") or token.text)
             if token.kind != "close":
                 items.append(self.item(token, depth))
             elif opener is None:

@@ -55,7 +55,11 @@ def read_bot(project: Project, name: str | None = None) -> ImportedBot:
     for label, row in tables.answers.items():
         if label not in made.labels:
             cause = f"The rule {quoted(label)} is left out, and so is this answer to it."
-            notices.append(row.source.notice(row.start, "table", cause))
+        elif label not in made.looked_up:
+            cause = f"The rule {quoted(label)} does not look its answer up, so this one is never said. It is left out."
+        else:
+            continue
+        notices.append(row.source.notice(row.start, "table", cause))
     named = dict(made.concepts_named)
     for macro in statements("outputmacro"):
         if macro.name.lower() == bot.name.lower():

@@ -68,6 +68,7 @@ class RuleImport:
             if reading.rule.label and reading.question
         }
         labelled = [reading for reading in self._readings.values() if reading.rule.label]
+        self.looked_up = {one.rule.label.upper() for one in labelled if one.output.looks_up}
         self.labelled_rules = len(labelled)
         self.labelled_with_answer = sum(bool(one.question and self._owner(one).speeches) for one in labelled)
 

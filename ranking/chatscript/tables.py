@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from ranking.chatscript.notices import Notice, Source, quoted
 from ranking.chatscript.project import table_rows
 from ranking.chatscript.script import Statement
-from ranking.chatscript.tokens import Token, spaced, unquote
+from ranking.chatscript.tokens import Token, quoted_text, spaced, unquote
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +57,7 @@ def _read_answers(
     source: Source, rows: list[list[Token]], labels: Container[str], answers: dict[str, Cell], notices: list[Notice]
 ) -> None:
     for head, *rest in rows:
-        label, text = head.text.upper(), spaced(rest).removeprefix("^").removeprefix('"').removesuffix('"')
+        label, text = head.text.upper(), quoted_text(rest)
         if label not in labels:
             cause = f"No rule has the label {quoted(head.text)}, so this answer is never said. It is left out."
             notices.append(source.notice(head.start, "table", cause))

@@ -13,11 +13,16 @@ _TOKEN = re.compile(
       \#\#<<(?!(?i:english)\b)(?s:.*?)(?:\#\#>>[^\n]*|\Z)
     | (?P<sample>\#![^\n]*)
     | (?P<note>\#\ bedside:[^\n]*)
-    | \#(?![A-Z]+_[A-Z_]+\b|\w+\))[^\n]*        # A comment, unless it names one of the engine's constants.
-    | (?P<string>\^"(?:[^"\\]|\\(?s:.)){0,4000}+"|\^?"(?:[^"\\\n]|\\.){0,20000}+")
+    | \#(?![A-Z]+_[A-Z_]+\b|[^\W\d]\w+\))[^\n]*  # A comment, unless it names one of the engine's constants.
+    | (?P<string>\^"(?:[^"\\]|\\(?s:.)){0,4000}+"|\^?"(?:[^"\\\n]|\\.){0,20000}+"|“[^“”\n]{0,20000}+”)
     | (?P<open>[(\[{])
     | (?P<close>[)\]}])
-    | (?P<word>(?:\\\S|(?!\^")[^\s()\[\]{}"\ufeff])++|[^\s\ufeff])
+    | (?P<word>
+        (?:concept|topic):(?=~)                 # A keyword may touch its name, and a rule's letter its label.
+      | [a-u?]:(?=[A-Za-z][\w-]*+[ \t]*+\()
+      | (?:\\\S|(?!\^")[^\s()\[\]{}"“\ufeff])++
+      | [^\s\ufeff]
+    )
     """,
     re.VERBOSE,
 )
@@ -49,7 +54,14 @@ def line_and_column(text: str, offset: int) -> tuple[int, int]:
 def unquote(text: str) -> str:
     """A string token's content, with its escapes still in place."""
     inner = text.removeprefix("^")
-    return inner[1:-1] if len(inner) > 1 and inner[0] == inner[-1] == '"' else text
+    return inner[1:-1] if len(inner) > 1 and inner[0] + inner[-1] in ('""', "“”") else text
+
+
+def quoted_text(tokens: Sequence[Token]) -> str:
+    """What was meant as one string, though it may have lost a quotation mark or have more inside."""
+    if len(tokens) == 1 and tokens[0].kind == "string":
+        return unquote(tokens[0].text)
+    return spaced(tokens).removeprefix("^").removeprefix('"').removesuffix('"')
 
 
 def closing_places(tokens: Sequence[Token]) -> dict[int, int]:

@@ -9,7 +9,7 @@ from ranking.chatscript.patterns import Group, Node, Term
 from ranking.chatscript.script import Rule
 from ranking.chatscript.speech import fact_words
 
-_SAMPLE = re.compile(r"#!(?:!?([A-Z]{1,4}|x)(?!\S)|!)?(.*)")
+_SAMPLE = re.compile(r"#!(?:(?:!|(?=[BFKPRST]+\s|x))([A-Z]{1,4}|x)(?!\S)|!)?(.*)")
 _ASSIGNMENT = re.compile(r"(?<!\S)([$%][\w$]+) ?= ?(\S+)")
 _VARIABLE = re.compile(r"\$\$?([^\W\d]\w*)")
 _MAX_PATTERN_WORDINGS = 6

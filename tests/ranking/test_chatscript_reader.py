@@ -271,3 +271,42 @@ def test_any_upload_gives_a_sound_corpus_and_located_notices(others, script):
         assert len({" ".join(text.casefold().split()) for text in texts}) == len(texts)
         assert {name for question in bot.corpus.questions for name in question.follows} <= set(texts)
         assert all(1 <= one.line <= len(files[one.file]) + 1 and one.column >= 1 for one in bot.notices)
+
+
+def test_a_numbered_comment_is_not_spoken():
+    bot = read("topic: ~t ()\nu: AGE (old) Forty.\n#1) then the job\n#b) or not\nu: JOB (job) Baker.")
+
+    assert answers(bot) == {"Age": ["Forty."], "Job": ["Baker."]}
+
+
+def test_a_keyword_may_touch_what_follows_it():
+    bot = read("concept:~work (job)\ntopic:~t ()\nu:AGE (old) Forty.\nu:JOB(~work) Baker.")
+
+    assert answers(bot) == {"Age": ["Forty."], "Job": ["Baker."]}
+    assert bot.corpus.concepts[0].members == ("job",)
+
+
+def test_a_concept_may_have_commas_and_a_word_processors_quotation_marks():
+    (concept,) = read('concept: ~drink (beer, “hard cider”, "red wine", ~spirits, !“root beer”)').corpus.concepts
+
+    assert (concept.members, concept.exclusions) == (("beer", "hard cider", "red wine", "~spirits"), ("root beer",))
+
+
+def test_curly_quotation_marks_hold_a_looked_up_answer_and_stay_in_a_plain_one():
+    rules = "u: AGE (old) ^say(“Old.”)\nu: JOB (job) ^say(“None.”)\nu: NAME (name) Say “Al”, please."
+
+    bot = read(f"topic: ~t ()\n{rules}\ntable: ^rows()\nAGE “Forty.”")
+
+    assert answers(bot) == {"Age": ["Forty."], "Job": ["None."], "Name": ["Say “Al”, please."]}
+
+
+def test_a_row_that_its_rule_never_looks_up_is_reported():
+    bot = read('topic: ~t ()\nu: AGE (old) Forty.\ntable: ^rows()\nAGE "Fifty."')
+
+    assert [(notice.line, "never said" in notice.cause) for notice in bot.notices] == [(4, True)]
+
+
+def test_a_sample_keeps_a_first_word_in_capitals():
+    bot = read("topic: ~t ()\n#!HIV test done?\n#!I need a test\n#!P any test\nu: TEST (test) No.")
+
+    assert bot.corpus.questions[0].variants == ("HIV test done?", "I need a test", "any test")

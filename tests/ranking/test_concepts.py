@@ -81,3 +81,9 @@ def test_expansion_and_tagging_follow_the_definition(concepts):
     assert not find_cycle(acyclic.values())
     for name in "abcd":
         assert index.expansion(name) == expand(name) == {word for word in "xyz" if name in index.concepts_in(word)}
+
+
+def test_a_replacement_takes_either_apostrophe():
+    replace = Replacer({"what's up": "what is wrong", "y’all": "you"})
+
+    assert replace("What’s up with y'all") == "what is wrong with you"

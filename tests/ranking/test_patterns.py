@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ranking.chatscript import matcher
 from ranking.chatscript.patterns import PatternError, parse_pattern, unsupported_parts
 from ranking.chatscript.patternset import Match, PatternSet
 from ranking.chatscript.required import RequiredWords
@@ -32,6 +33,8 @@ FACTS = {"Job": "bus driver", "vice": "~tipple", "pet": ""}
         ("(why >)", "tell me why?", "why not"),
         ('("how much" ~tipple)', "How much hard cider?", "how much cider"),
         ("(how_much ~tipple today)", "how much bier today", "how much tea today"),
+        ("(any [beer, wine, “hard cider”])", "any beer", "any hard drugs"),
+        ("([“how much” amount])", "how much", "how long"),
         ("('you)", "and you", "and your"),
         ("(smoke)", "still smoking", "a smoker"),
         ("(smoking)", "still smoking", "do you smoke"),
@@ -105,6 +108,14 @@ def test_patterns_that_would_backtrack_for_ever_end():
     patterns = PatternSet([nested, f"({'* a ' * 200} b >)", f"({'*a' * 40}*b)"])
 
     assert patterns.match("a " * 240 + "b c " + "a" * 200) == []
+
+
+def test_an_option_that_failed_is_not_tried_again_from_each_later_word(monkeypatch):
+    tries, in_order = [], matcher._in_order
+    monkeypatch.setattr(matcher, "_in_order", lambda *place: tries.append(place) or in_order(*place))
+
+    assert PatternSet(["([(go home) go] home)"]).match("home " + "go " * 100) == []
+    assert len(tries) < 300
 
 
 PIECES = ["a", "b", "c", "~tipple", '"a b"', "'a", "a*", "*", "*~1", "*1", "<", ">", "$pet?", "%x"]
