@@ -43,7 +43,8 @@ class Chooser:
             if any(self.usable(response, situation) for response in options[at].responses)
         }
         picked = self.repertoire.responses.get(self.picks.replayed(situation))
-        if picked and self.usable(picked, situation):
+        # Since the pick, the question may have been given another class.
+        if picked and picked.response_class == response_class and self.usable(picked, situation):
             return Choice(response_class, situation, scores, picked, replayed=True)
         if not scores:
             return Choice(response_class, situation, scores, None)

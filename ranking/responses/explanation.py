@@ -49,11 +49,9 @@ def explain_choice(chooser: Chooser, choice: Choice, facts: dict[str, str]) -> l
     odds = {at: math.exp(score - peak) for at, score in choice.scores.items()}
     places = {response.name: at for at, option in enumerate(options) for response in option.responses}
     responses = [response for option in options for response in option.responses]
-    if choice.response and choice.response.name not in places:
-        responses.append(choice.response)
     candidates = []
     for response in responses:
-        probability = odds.get(places.get(response.name, -1), 0.0) / (sum(odds.values()) or 1.0)
+        probability = odds.get(places[response.name], 0.0) / (sum(odds.values()) or 1.0)
         outcome: Literal["won", "lost", "ruled out"] = "won" if response is choice.response else "lost"
         if not chooser.usable(response, choice.situation):
             probability, outcome, reason = 0.0, "ruled out", _obstacle(chooser, choice, response)

@@ -9,6 +9,7 @@ from ranking.responses.vocabulary import name_key
 OPTIONS_SLOT = "options"
 
 _SLOT = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
+_CONCEPT = re.compile(r"~[^\W\d][\w-]*")
 
 
 def slots_in(text: str) -> tuple[str, ...]:
@@ -19,6 +20,11 @@ def slots_in(text: str) -> tuple[str, ...]:
 def fact_values(facts: Mapping[str, str]) -> dict[str, str]:
     """The facts that are filled in, by `name_key`."""
     return {name_key(name): value.strip() for name, value in facts.items() if value.strip()}
+
+
+def _spoken(value: str) -> str:
+    """A fact may name a concept, for patterns to test. `~back_pain` is spoken as `back pain`."""
+    return value[1:].replace("_", " ") if _CONCEPT.fullmatch(value) else value
 
 
 def missing_facts(text: str, facts: Mapping[str, str], response_class: str = "") -> tuple[str, ...]:
@@ -34,7 +40,9 @@ def fill_slots(text: str, facts: Mapping[str, str]) -> str:
     if "{" not in text and "}" not in text:
         return text
     values = fact_values(facts)
-    return _SLOT.sub(lambda slot: slot[0][0] if slot[1] is None else values.get(name_key(slot[1]), slot[0]), text)
+    return _SLOT.sub(
+        lambda slot: slot[0][0] if slot[1] is None else _spoken(values.get(name_key(slot[1]), slot[0])), text
+    )
 
 
 def rename_slots(text: str, names: Mapping[str, str]) -> str:

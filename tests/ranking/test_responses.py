@@ -225,3 +225,13 @@ def test_slots_are_plain_substitution():
 @given(st.text("{}a ", max_size=12))
 def test_any_text_can_be_said_literally(text):
     assert (slots_in(escape_braces(text)), fill_slots(escape_braces(text), {"a": "x"})) == ((), text)
+
+
+def test_a_pick_is_not_said_once_its_question_has_another_class():
+    corpus = character(says("No."), says("Forty.", "age"), dialogues=(picked(("drugs ever", "Forty.")),))
+
+    assert replies(corpus, "drugs ever") == ["No."]
+
+
+def test_a_fact_that_names_a_concept_is_spoken_as_words():
+    assert fill_slots("My {site}, {days}.", {"site": "~sore_knee", "days": "~5 days"}) == "My sore knee, ~5 days."
