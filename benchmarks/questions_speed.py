@@ -18,9 +18,10 @@ from ranking.evaluation import metrics, predict_dialogues
 from ranking.evaluation.folds import split_fold
 from ranking.evaluation.tables import format_table
 from ranking.exchange import Exchange
-from ranking.questions import QuestionRanker, train_questions
+from ranking.questions import QuestionRanker, suited_to, train_questions
 
 Packed = tuple[dict[str, Any], dict[str, np.ndarray]]
+Names = tuple[str, str | None]
 
 HEADER = {"first": "First training", "retrain": "Retrain after an edit", "answer": "One text"}
 
@@ -76,7 +77,7 @@ def scale(encoder: Encoder | None) -> str:
     ]
     rows = []
     for corpus in (full, Corpus(tuple(copies[:500]))):
-        _, cost, gigabytes, accuracy = _fresh(_train, corpus, encoder.name if encoder else None, None)
+        _, cost, gigabytes, accuracy = _fresh(_train, corpus, _names(encoder), None)
         variants = sum(len(question.variants) for question in corpus.questions)
         rows.append(
             [f"{variants:,}", str(cost), f"{gigabytes:.2f} GB", f"{100 * accuracy:.1f}" if corpus is full else ""]
@@ -89,7 +90,7 @@ def _banking_test() -> tuple[Dialogue, ...]:
 
 
 def _own_costs(corpus: Corpus, texts: Sequence[str], encoder: Encoder | None) -> dict[str, Cost]:
-    name, (first, *others) = encoder.name if encoder else None, corpus.questions
+    name, (first, *others) = _names(encoder), corpus.questions
     edited = replace(corpus, questions=(replace(first, variants=(*first.variants, "one more wording")), *others))
     packed, cost, *_ = _fresh(_train, corpus, name, None)
     chat = bool(corpus.dialogues)
@@ -100,13 +101,17 @@ def _own_costs(corpus: Corpus, texts: Sequence[str], encoder: Encoder | None) ->
     }
 
 
+def _names(encoder: Encoder | None) -> Names | None:
+    return (encoder.name, encoder.second) if encoder else None
+
+
 def _fresh(work: Callable[..., Result], *arguments: Any) -> Result:
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         return pool.submit(work, *arguments).result()
 
 
-def _train(corpus: Corpus, encoder_name: str | None, previous: Packed | None) -> tuple[Packed, Cost, float, float]:
-    encoder = load_encoder(encoder_name) if encoder_name else None
+def _train(corpus: Corpus, names: Names | None, previous: Packed | None) -> tuple[Packed, Cost, float, float]:
+    encoder = suited_to(corpus, load_encoder(*names) if names else None)
     train_questions(Corpus((Question("yes", ("yes please",)), Question("no", ("no thanks",)))), encoder=encoder)
     cache = QuestionRanker.from_arrays(*previous) if previous else None
     training, cost = timed(train_questions, corpus, encoder=encoder, previous=cache)

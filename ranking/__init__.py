@@ -7,7 +7,8 @@ from ranking.corpus import Concept, Condition, Corpus, Dialogue, Intention, Ques
 from ranking.exchange import Exchange, Guess
 
 if TYPE_CHECKING:
-    from ranking.encoder import EncoderUnavailable, load_encoder
+    from ranking.encoder import load_encoder
+    from ranking.encoder_files import EncoderUnavailable
     from ranking.model import Model, Training, train
 
 __all__ = [

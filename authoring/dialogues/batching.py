@@ -14,8 +14,7 @@ _answering = threading.Lock()
 
 def answer(model: "ranking.Model", text: str, history: Sequence[Exchange]) -> Exchange:
     """As `model.answer`. Whichever thread gets its turn answers for all that wait, so a lone turn waits for nothing."""
-    # The encoder keeps what it has read, and runs beside other threads, so that part is done before queueing.
-    model.questions.vectors([text])
+    model.questions.read_ahead(text)
     own: Future[Exchange] = Future()
     _waiting.put((model, text, history, own))
     with _answering:

@@ -16,7 +16,8 @@ from authoring.dialogues.batching import answer
 from authoring.dialogues.logs import Log, log_from_json, log_to_json
 from authoring.dialogues.models import Dialogue, Turn
 from authoring.site.errors import Clash, Refusal, TooFast
-from authoring.training.store import load, needing_encoder, published_model
+from authoring.training.encoders import needing_encoder
+from authoring.training.store import load, published_model
 from ranking.inbox import only_picks
 
 # The limits are on a dialogue and on a character, never on an address: a classroom shares one.

@@ -10,8 +10,9 @@ from authoring.history.recorder import recording
 from authoring.site.errors import Refusal
 from authoring.site.grouping import grouped
 from authoring.training.claims import Claim
+from authoring.training.encoders import needing_encoder
 from authoring.training.models import Job
-from authoring.training.store import load, needing_encoder
+from authoring.training.store import load
 from ranking import Exchange
 from ranking.inbox import order_inbox, read_logs
 

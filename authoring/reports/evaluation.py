@@ -9,10 +9,11 @@ from pydantic import TypeAdapter
 
 from authoring.history.recorder import recording
 from authoring.training.claims import Claim
+from authoring.training.encoders import encoder_for
 from authoring.training.jobs import send_on_commit
 from authoring.training.models import Job
 from authoring.training.snapshot import take_snapshot
-from authoring.training.store import chosen_encoder, newest_usable
+from authoring.training.store import newest_usable
 from ranking import Corpus
 from ranking.evaluation import mcnemar, predict_dialogues
 from ranking.evaluation.error_kinds import is_failure
@@ -40,8 +41,9 @@ def run_part(claim: Claim) -> None:
     job = claim.job
     if job.parent is None or job.parent.snapshot is None:
         return
-    training, test, _ = split_fold(TypeAdapter(Corpus).validate_json(bytes(job.parent.snapshot)), job.part, FOLDS)
-    encoder, _ = chosen_encoder()
+    whole = TypeAdapter(Corpus).validate_json(bytes(job.parent.snapshot))
+    training, test, _ = split_fold(whole, job.part, FOLDS)
+    encoder, _ = encoder_for(whole)
     newest = newest_usable(job.character)
     previous = newest.questions if newest else None
     trials = list(_trials(training)) if test else []
@@ -58,8 +60,8 @@ def run_part(claim: Claim) -> None:
         parts = job.parent.parts.order_by("part")
         if not parts.active().exists():
             summary = _summary([part for part in parts.values_list("result", flat=True) if part])
-            whole = Job.objects.filter(pk=job.parent.pk, state=Job.State.SPLIT)
-            whole.update(state=Job.State.DONE, progress=1, result=summary, snapshot=None)
+            evaluation = Job.objects.filter(pk=job.parent.pk, state=Job.State.SPLIT)
+            evaluation.update(state=Job.State.DONE, progress=1, result=summary, snapshot=None)
             parts.update(result=None)
 
 

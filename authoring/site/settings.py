@@ -21,6 +21,7 @@ NINJA = Path(str(distribution("django-ninja").locate_file("ninja")))
 DEBUG = env.bool("BEDSIDE_DEBUG", default=False)
 SECRET_KEY = env.str("BEDSIDE_SECRET_KEY", default="") or secret_key(HOME)
 ENCODER = env.str("BEDSIDE_ENCODER", default="")
+SECOND_ENCODER = env.str("BEDSIDE_SECOND_ENCODER", default="")
 MODELS_IN_MEMORY = env.int("BEDSIDE_MODELS_IN_MEMORY", default=8)
 
 PUBLIC_URL = env.str("BEDSIDE_URL", default="").rstrip("/")

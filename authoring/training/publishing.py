@@ -19,7 +19,8 @@ def objections(model: Model) -> list[str]:
         + (f"reaches {quoted(check['guess'])}." if check["guess"] != check["question"] else "is too unsure to answer.")
         for check in model.broken_checks
     ]
-    if model.encoder_fault and model.character.models.filter(is_published=True).exclude(encoder="").exists():
+    published = model.character.models.filter(is_published=True)
+    if model.encoder_fault and published.exclude(encoder__in=["", model.encoder]).exists():
         reasons.append("The published model uses a sentence encoder, which could not be had for this one.")
     return reasons
 

@@ -10,11 +10,12 @@ from authoring.content.models import Character
 from authoring.history.recorder import recording
 from authoring.reports.building import build_report
 from authoring.training.claims import Claim
+from authoring.training.encoders import describe_encoders, encoder_for
 from authoring.training.files import sweep_files, write_file
 from authoring.training.models import Job, Model, ModelFile
 from authoring.training.publishing import objections, prune_models, publish
 from authoring.training.snapshot import take_snapshot
-from authoring.training.store import chosen_encoder, newest_usable
+from authoring.training.store import newest_usable
 
 
 def retrain(claim: Claim) -> None:
@@ -22,8 +23,8 @@ def retrain(claim: Claim) -> None:
     job, character = claim.job, claim.job.character
     snapshot = take_snapshot(character)
     claim.row.update(revision=snapshot.revision)
-    claim.progress("Getting the sentence encoder", 0.02)
-    encoder, encoder_fault = chosen_encoder()
+    claim.progress("Getting the sentence encoders (a download, the first time)", 0.02)
+    encoder, encoder_fault = encoder_for(snapshot.corpus)
     training = ranking.train(
         snapshot.corpus,
         encoder=encoder,
@@ -45,7 +46,7 @@ def retrain(claim: Claim) -> None:
             number=character.models_made,
             revision=snapshot.revision,
             seconds=time.perf_counter() - started,
-            encoder=training.model.questions.encoder_name or "",
+            encoder=describe_encoders(training.model.questions.encoder_names),
             encoder_fault=encoder_fault,
             broken_checks=broken,
             accuracy=report.accuracy,

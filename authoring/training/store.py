@@ -1,9 +1,8 @@
-"""Loads models and the sentence encoder. Only the most recently used models stay in memory."""
+"""Loads models. Only the most recently used models stay in memory."""
 
 import hashlib
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import lru_cache
 
 from django.conf import settings
@@ -15,7 +14,6 @@ from authoring.site.errors import Unavailable
 from authoring.training.files import read_file
 from authoring.training.models import Model
 
-NO_ENCODER = "none"
 _loading = threading.Lock()
 
 
@@ -49,22 +47,3 @@ def newest_usable(character: Character) -> "ranking.Model | None":
         with suppress(Unavailable):
             return load(model)
     return None
-
-
-@contextmanager
-def needing_encoder() -> Iterator[None]:
-    """A model loads its encoder on first use. This turns a failure to do so into a message for the user."""
-    try:
-        yield
-    except ranking.EncoderUnavailable as error:
-        raise Unavailable(f"This model cannot answer without its sentence encoder. {error}") from None
-
-
-def chosen_encoder() -> "tuple[ranking.encoder.Encoder | None, str]":
-    """The encoder to train with or, if it cannot be had, None and the reason."""
-    if settings.ENCODER.lower() == NO_ENCODER:
-        return None, ""
-    try:
-        return ranking.load_encoder(settings.ENCODER or None), ""
-    except ranking.EncoderUnavailable as error:
-        return None, f"{error} Bedside goes on with word features alone, which is less accurate."

@@ -6,7 +6,7 @@ from dataclasses import replace
 from ranking.corpus import Corpus, Dialogue, Turn
 from ranking.encoder import Encoder
 from ranking.evaluation.scoring import Metrics, metrics
-from ranking.questions import HeldOut, Progress, QuestionRanker, train_questions
+from ranking.questions import HeldOut, Progress, QuestionRanker, suited_to, train_questions
 
 FOLDS = 10
 
@@ -41,7 +41,8 @@ def predict_fold(
     training, test, places = split_fold(corpus, fold, folds)
     if not test:
         return []
-    ranker = train_questions(training, encoder=encoder, previous=previous, progress=progress).ranker
+    # A fold must not get a second encoder that the whole corpus is too large for.
+    ranker = train_questions(training, encoder=suited_to(corpus, encoder), previous=previous, progress=progress).ranker
     return [
         replace(each, dialogue=places[each.dialogue or 0]) if places else replace(each, dialogue=None, turn=None)
         for each in predict_dialogues(ranker, test)

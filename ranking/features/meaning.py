@@ -1,5 +1,6 @@
 """Sentence meaning: how close a text is to the middle of each question's wordings."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,25 +27,36 @@ class Centroids:
     whitening: Vectors
     whitened: Vectors
     plain: Vectors
-    answers: Vectors
 
-    @classmethod
-    def fit(cls, vectors: Vectors, members: csr_array, moment: Floats, answers: Vectors) -> "Centroids":
-        """`members` is (questions, texts), and `moment` the sum of the outer products of those members' vectors."""
+    def cosines(self, vectors: Vectors) -> Floats:
+        return vectors @ self.plain.T
+
+    def whitened_cosines(self, vectors: Vectors) -> Floats:
+        return unit_rows((vectors - self.centre) @ self.whitening) @ self.whitened.T
+
+
+def fit_centroids(vectors: Vectors, targets: csr_array, unseen: Iterable[Booleans]) -> Iterator[Centroids]:
+    """The centroids without each set of `unseen` texts. `targets` is (texts, questions)."""
+    from scipy.linalg import cholesky, lapack
+
+    weighted = vectors * np.sqrt(targets.sum(axis=1))[:, None]
+    moment = weighted.T @ weighted
+    for rows in unseen:
+        members, left_out = targets[~rows].T, weighted[rows]
         counts = members.sum(axis=1)[:, None]
-        means = members @ vectors / counts
-        spread = (moment - (means * counts).T @ means).astype(np.float64)
+        means = members @ vectors[~rows] / counts
+        spread = moment - left_out.T @ left_out - (means * counts).T @ means
         # The added constant stands for a few wordings' worth of even spread, and is all there is without variants.
-        spread += np.eye(len(spread)) * (SHRINKAGE * np.trace(spread) + 10) / len(spread)
-        whitening = np.linalg.inv(np.linalg.cholesky(spread)).T.astype(np.float32)
+        spread[np.diag_indices(len(spread))] += (SHRINKAGE * np.trace(spread) + 10) / len(spread)
+        whitening = np.ascontiguousarray(lapack.strtri(cholesky(spread, check_finite=False))[0])
         # With few questions their mean is no neutral point: with one, it is that question.
         centre = means.sum(axis=0) / (len(means) + 10)
-        return cls(centre, whitening, unit_rows((means - centre) @ whitening), unit_rows(means), answers)
+        yield Centroids(centre, whitening, unit_rows((means - centre) @ whitening), unit_rows(means))
 
-    def features(self, vectors: Vectors, context: Vectors) -> list[Floats]:
-        """Each of shape (texts, questions)."""
-        whitened = unit_rows((vectors - self.centre) @ self.whitening)
-        return [whitened @ self.whitened.T, vectors @ self.answers.T, context @ self.plain.T]
+
+def features(centroids: Centroids, answers: Vectors, vectors: Vectors, context: Vectors) -> list[Floats]:
+    """Each of shape (texts, questions)."""
+    return [centroids.whitened_cosines(vectors), vectors @ answers.T, centroids.cosines(context)]
 
 
 def answer_vectors(names: Vectors, answers: Vectors, answered: Booleans) -> Vectors:

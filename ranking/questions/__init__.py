@@ -2,6 +2,7 @@
 
 from ranking.questions.held_out import HeldOut, Reasons
 from ranking.questions.ranker import QuestionRanker
+from ranking.questions.second_opinion import suited_to
 from ranking.questions.thresholds import Thresholds, choose_thresholds
 from ranking.questions.training import Progress, QuestionTraining, train_questions
 
@@ -13,5 +14,6 @@ __all__ = [
     "Reasons",
     "Thresholds",
     "choose_thresholds",
+    "suited_to",
     "train_questions",
 ]

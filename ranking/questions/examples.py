@@ -31,6 +31,10 @@ class Examples:
     answers: tuple[str, ...]
     """The text of each question's first response, or ""."""
 
+    @property
+    def held_out_folds(self) -> list[int]:
+        return np.unique(self.folds[self.folds >= 0]).tolist()
+
     @classmethod
     def of(cls, corpus: Corpus) -> "Examples":
         place = {question.text: i for i, question in enumerate(corpus.questions)}

@@ -10,7 +10,7 @@ from ranking.encoder import Vectors
 from ranking.features import Feature, concepts, dialogue, meaning, patterns, words
 from ranking.features.concepts import ConceptProfiles
 from ranking.features.dialogue import Script, Step, Transitions
-from ranking.features.meaning import Centroids
+from ranking.features.meaning import Centroids, fit_centroids
 from ranking.features.patterns import PatternRecords
 from ranking.features.words import WordProfiles
 from ranking.loglinear import Floats, Integers
@@ -32,7 +32,13 @@ TEXT_FEATURES = (
     *concepts.FEATURES,
     *patterns.FEATURES,
 )
-FEATURES = (*TEXT_FEATURES, *dialogue.FEATURES)
+# How a second opinion differs from the first, or 0. With these weights it starts with four fifths of the say.
+SECOND_FEATURES = (
+    Feature("second_kernel", "a closer reading", 1.6),
+    Feature("second_log_kernel", "a closer reading", 0.8),
+    Feature("second_centroid", "a closer reading", 4.8),
+)
+FEATURES = (*TEXT_FEATURES, *SECOND_FEATURES, *dialogue.FEATURES)
 PRIOR = np.array([feature.prior for feature in FEATURES])
 COLUMN = {feature.name: column for column, feature in enumerate(FEATURES)}
 
@@ -59,6 +65,7 @@ class Shortlists:
 @dataclass(frozen=True, eq=False)
 class Experts:
     centroids: Centroids
+    answers: Vectors
     words: WordProfiles
     concepts: ConceptProfiles
     patterns: PatternRecords
@@ -75,18 +82,18 @@ class Experts:
         for row, key in enumerate(readings.keys):
             exact[row, list(self.wordings.get(key, ()))] = 1
         usage = np.log1p(self.turns), (self.turns > 0).any() / (1 + self.turns)
-        log_kernel = np.log(np.maximum(kernel, 0) / 0.2 + 0.1)
+        logarithm = log_kernel(kernel)
         word_features = self.words.features(readings.words)
         columns = [
             kernel,
-            log_kernel,
+            logarithm,
             scores.neighbours,
             exact,
             *(np.broadcast_to(each, kernel.shape) for each in usage),
-            *self.centroids.features(readings.vectors, context),
+            *meaning.features(self.centroids, self.answers, readings.vectors, context),
             *word_features,
             *self.concepts.features(readings.concepts),
-            *self.patterns.features(readings.matches, [kernel, log_kernel, usage[0], word_features[0]]),
+            *self.patterns.features(readings.matches, [kernel, logarithm, usage[0], word_features[0]]),
         ]
         totals = sum(each.prior * column for each, column in zip(TEXT_FEATURES, columns, strict=True) if each.prior)
         # Whatever a pattern or a wording points at is worth a closer look.
@@ -96,10 +103,9 @@ class Experts:
         rows = np.arange(len(best))[:, None]
         values = np.stack([column[rows, best] for column in columns], axis=-1, dtype=np.float32)
         _level_shared_wordings(values)
-        cosines = (readings.vectors @ self.centroids.plain.T)[rows, best]
-        closeness = 0.5 * kernel[rows, best] + 0.3 * cosines + 0.2 * values[:, :, COLUMN["word_precision"]]
-        closeness += 0.25 * values[:, :, COLUMN["match_length"]] + values[:, :, COLUMN["exact"]]
-        return Shortlists(best, values, np.minimum(closeness, 1), readings.longest_matches())
+        closeness = closeness_of(values, kernel[rows, best], self.centroids.cosines(readings.vectors)[rows, best])
+        values = np.pad(values, [(0, 0), (0, 0), (0, len(SECOND_FEATURES))])
+        return Shortlists(best, values, closeness, readings.longest_matches())
 
     def in_dialogue(self, shortlists: Shortlists, histories: Sequence[Sequence[Step]]) -> Floats:
         """All the features, (texts, shortlist, features)."""
@@ -113,18 +119,17 @@ def fit_experts(
     examples: Examples, readings: Readings, answers: Vectors, script: Script, folds: Sequence[int | None]
 ) -> Iterator[Experts]:
     """The experts that have not seen each of `folds`. For None, they have seen everything."""
-    size, vectors = len(script.topics), readings.vectors
+    size = len(script.topics)
     targets = indicator([row.questions for row in examples.rows], size)
     words = readings.words.counts[:, np.flatnonzero(readings.words.places >= 0)]
-    weighted = vectors * np.sqrt(targets.sum(axis=1))[:, None]
-    moment = weighted.T @ weighted
     steps = [Step(row.questions, 1.0, row.turn.response) for row in examples.rows]
     turns = np.flatnonzero(~examples.authored & (targets.sum(axis=1) > 0))
     histories = [steps[row - min(examples.rows[row].position or 0, dialogue.RECENT) : row] for row in turns]
     cues, cue_weights = script.cues(histories, readings.longest_matches()[turns])
     asked = np.array([examples.rows[row].questions[0] for row in turns], dtype=int)
-    for fold in folds:
-        seen = examples.folds != fold
+    unseen = [examples.folds == fold for fold in folds]
+    for rows, centroids in zip(unseen, fit_centroids(readings.vectors, targets, unseen), strict=True):
+        seen = ~rows
         members = csr_array(targets.multiply(seen[:, None]).T)
         members.eliminate_zeros()
         wordings: dict[str, tuple[int, ...]] = {}
@@ -134,9 +139,10 @@ def fit_experts(
         for row in turns[seen[turns]].tolist():
             if not set(wordings.get(readings.keys[row], ())) & set(examples.rows[row].questions):
                 wordings.pop(readings.keys[row], None)
-        unseen, kept = weighted[~seen], seen[turns]
+        kept = seen[turns]
         yield Experts(
-            Centroids.fit(vectors, members, moment - unseen.T @ unseen, answers),
+            centroids,
+            answers,
             WordProfiles.fit(words, members),
             ConceptProfiles.fit(readings.concepts, members),
             PatternRecords.fit(readings.matches, members),
@@ -145,6 +151,16 @@ def fit_experts(
             wordings,
             members @ (~examples.authored).astype(np.float32),
         )
+
+
+def closeness_of(values: Floats, kernel: Floats, cosines: Floats) -> Floats:
+    """From the shortlisted questions' features, kernel scores and cosines to their centroids."""
+    closeness = 0.5 * kernel + 0.3 * cosines + 0.2 * values[:, :, COLUMN["word_precision"]]
+    return np.minimum(closeness + 0.25 * values[:, :, COLUMN["match_length"]] + values[:, :, COLUMN["exact"]], 1)
+
+
+def log_kernel(scores: Floats) -> Floats:
+    return np.log(np.maximum(scores, 0) / 0.2 + 0.1)
 
 
 def _level_shared_wordings(values: Floats) -> None:

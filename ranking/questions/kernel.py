@@ -41,6 +41,10 @@ class Points:
     def take(self, rows: Integers | slice) -> "Points":
         return Points(self.dense[rows], self.terms[rows], self.context[rows])
 
+    def with_vectors(self, vectors: Vectors) -> "Points":
+        """The same texts, as another encoder reads them."""
+        return Points(vectors * MEANING_WEIGHT**0.5, self.terms, self.context)
+
     def kernel(self, other: "Points", products: Vectors | None = None) -> Vectors:
         """`exp(weighted cosines - their greatest sum) * (1 + weighted cosine of the contexts)`, (self, other)."""
         values = self.dense @ other.dense.T if products is None else products

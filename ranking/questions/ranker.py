@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ranking.corpus import Concept
-from ranking.encoder import Vectors
+from ranking.encoder import Vectors, load_encoder
 from ranking.exchange import Exchange, Guess
 from ranking.features.concepts import ConceptProfiles
 from ranking.features.dialogue import Script, Step, Transitions
@@ -26,6 +26,7 @@ from ranking.questions.kernel import CHUNK, Points, Ridge
 from ranking.questions.lexicon import Lexicon, Rules
 from ranking.questions.reading import CONTEXT_FADING, Matched, Reader, named_places
 from ranking.questions.scorer import Scorer
+from ranking.questions.second_opinion import SecondOpinion, reconsider
 from ranking.questions.store import VectorStore
 from ranking.questions.thresholds import Thresholds
 from ranking.spelling import Speller
@@ -58,10 +59,19 @@ class QuestionRanker:
     wordings: tuple[str, ...]
     members: csr_array
     """(questions, wordings)"""
+    second: SecondOpinion | None
 
     @property
-    def encoder_name(self) -> str | None:
-        return self.reader.store.encoder_name
+    def encoder_names(self) -> tuple[str, ...]:
+        """The encoders that it needs to answer: none, one, or one and a second."""
+        stores = [self.reader.store, *([self.second.store] if self.second else [])]
+        return tuple(store.encoder_name for store in stores if store.encoder_name)
+
+    def read_ahead(self, text: str) -> None:
+        """Do the part of `interpret` that runs well beside other threads: fetching the encoders, and the first one."""
+        self.vectors([text])
+        for name in self.encoder_names[1:]:
+            load_encoder(name)
 
     @one_blas_thread()
     def interpret(self, texts: Sequence[str], histories: Sequence[Sequence[Exchange]] | None = None) -> list[Exchange]:
@@ -127,7 +137,7 @@ class QuestionRanker:
         """The inverse of `to_arrays`. The encoder is loaded by name, when a text first needs it."""
         reading = Reader, Lexicon, Rules, Concept, Speller, VectorStore, Vocabulary
         experts = Experts, Centroids, WordProfiles, ConceptProfiles, PatternRecords, Script, Transitions
-        return unpack(meta, arrays, (cls, *reading, *experts, Ridge, Points, Scorer, Thresholds))
+        return unpack(meta, arrays, (cls, *reading, *experts, Ridge, Points, SecondOpinion, Scorer, Thresholds))
 
     def _prepare(
         self, texts: Sequence[str], earlier: Sequence[Sequence[str]], matched: Sequence[Matched] | None = None
@@ -141,8 +151,11 @@ class QuestionRanker:
             chunk = slice(start, start + CHUNK)
             readings = self.reader.read(everything[chunk], outside[chunk])
             context = self.reader.context_after([earlier[row] for row in owners[chunk]])
-            kernel = self.ridge.scores(Points.of(readings.vectors, readings.terms, context, self.context_axes))
-            parts.append(self.experts.shortlist(readings, context, kernel))
+            points = Points.of(readings.vectors, readings.terms, context, self.context_axes)
+            shortlists = self.experts.shortlist(readings, context, self.ridge.scores(points))
+            if self.second:
+                shortlists = reconsider(shortlists, partial(self.second.opinions, readings, points))
+            parts.append(shortlists)
         bounds = accumulate(map(len, halves), initial=len(texts))
         return Prepared(Shortlists.join(parts), [range(*pair) for pair in pairwise(bounds)])
 

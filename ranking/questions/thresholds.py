@@ -9,6 +9,7 @@ from ranking.exchange import Decision
 from ranking.loglinear import Booleans, Floats
 
 CLARIFY_CONFIDENCE = 0.3
+ENOUGH_TEXTS = 200
 # Fifty imagined texts, spread as calibrated confidences usually are, steady the choice when real ones are few.
 _IMAGINED = 1 - np.linspace(0, 1, 1001) ** 4
 _IMAGINED_WEIGHT = 50 / len(_IMAGINED)
@@ -34,7 +35,8 @@ def choose_thresholds(
 ) -> Thresholds:
     """The lowest confidence at which held-out answers are wrong no more often than `error_rate`.
 
-    A run of easy texts never pays for answering a toss-up: no one answer may be over eight times as risky as that.
+    A run of easy texts never pays for answering a toss-up: no one answer may be over eight times as risky as that,
+    or five times while the texts are too few to tell.
     `authored` says that the texts are mostly variants. Authors make those differ on purpose, so they lack the many
     easy texts that learners type, and an answer that is under four times as risky is allowed whatever they show.
     """
@@ -46,5 +48,6 @@ def choose_thresholds(
     # A threshold cannot part equal confidences.
     within &= np.diff(levels[order], append=-1.0) < 0
     lowest = float(levels[order][within].min(initial=1 - 4 * error_rate if authored else 1.0))
-    answer = max(lowest, 1 - 8 * error_rate, CLARIFY_CONFIDENCE)
+    riskiest = 8 if len(right) >= ENOUGH_TEXTS else 5
+    answer = max(lowest, 1 - riskiest * error_rate, CLARIFY_CONFIDENCE)
     return Thresholds(answer, CLARIFY_CONFIDENCE)

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ranking.corpus import Corpus
-from ranking.encoder import Encoder
+from ranking.encoder import Encoder, load_encoder
 from ranking.features.dialogue import Script
 from ranking.features.meaning import answer_vectors
 from ranking.matrices import indicator
@@ -19,6 +19,7 @@ from ranking.questions.lexicon import Lexicon
 from ranking.questions.ranker import QuestionRanker
 from ranking.questions.reading import Reader
 from ranking.questions.scorer import Scorer
+from ranking.questions.second_opinion import SecondOpinion, suited_to
 from ranking.questions.trials import cross_fit, try_folds
 from ranking.threads import one_blas_thread
 
@@ -43,7 +44,7 @@ def train_questions(
     import scipy.linalg  # noqa: F401
 
     with one_blas_thread():
-        return _train(corpus, encoder, previous, progress)
+        return _train(corpus, suited_to(corpus, encoder), previous, progress)
 
 
 def _train(
@@ -53,7 +54,9 @@ def _train(
         return lambda done: progress(name, start + float(done) * (end - start)) if progress else None
 
     examples = Examples.of(corpus)
-    reading = stage("Reading the wordings", 0.0, 0.4)
+    larger = load_encoder(encoder.second) if encoder and encoder.second else None
+    read = 0.2 if larger else 0.7
+    reading = stage("Reading the wordings", 0.0, 0.6 * read)
     reading(0)
     lexicon = Lexicon.fit(corpus, examples)
     reader, readings = Reader.fit(lexicon, examples, encoder, previous.reader if previous else None, reading)
@@ -65,14 +68,20 @@ def _train(
     axes = context_axes(context[labelled])
     targets = indicator([row.questions for row in examples.rows], len(corpus.questions))
     points = Points.of(readings.vectors, readings.terms, context, axes)
-    learning = stage("Learning the questions", 0.4, 0.7)
+    learning = stage("Learning the questions", 0.6 * read, read)
     ridge, kernel = fit_ridge(points, targets, examples, learning)
+
+    second, opinions = None, None
+    if larger:
+        rereading = stage("Reading the wordings more closely", read, 0.7)
+        earlier = previous.second if previous else None
+        second, opinions = SecondOpinion.fit(larger, examples, readings, points, targets, earlier, rereading)
 
     script = Script.of(corpus)
     answered = np.array([bool(answer) for answer in examples.answers])
     answers = answer_vectors(readings.vectors[: len(answered)], reader.store.look_up(examples.answers), answered)
     trials = try_folds(
-        examples, readings, context, kernel, answers, script, stage("Testing on unseen wordings", 0.7, 0.85)
+        examples, readings, context, kernel, answers, script, opinions, stage("Testing on unseen wordings", 0.7, 0.85)
     )
     weighing = stage("Working out when to be sure", 0.85, 1.0)
     scorer = Scorer.fit(trials.lessons.take(trials.fair), lambda: weighing(0))
@@ -81,5 +90,5 @@ def _train(
     experts = next(fit_experts(examples, readings, answers, script, [None]))
     wordings = tuple(row.turn.text if row.questions else "" for row in examples.rows)
     weighing(1)
-    ranker = QuestionRanker(names, thresholds, reader, axes, ridge, experts, scorer, wordings, members)
+    ranker = QuestionRanker(names, thresholds, reader, axes, ridge, experts, scorer, wordings, members, second)
     return QuestionTraining(ranker, held_out)

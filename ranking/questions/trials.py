@@ -17,10 +17,10 @@ from ranking.questions.kernel import CHUNK, KernelScores
 from ranking.questions.ranker import REMEMBERED_TURNS, best_guesses
 from ranking.questions.reading import Readings
 from ranking.questions.scorer import Lessons, Scorer
-from ranking.questions.thresholds import Thresholds, choose_thresholds
+from ranking.questions.second_opinion import Opinions, reconsider
+from ranking.questions.thresholds import ENOUGH_TEXTS, Thresholds, choose_thresholds
 
 CROSS_FITS = 3
-ENOUGH_TURNS = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,18 +41,21 @@ def try_folds(
     kernel: KernelScores,
     answers: Vectors,
     script: Script,
+    second: Opinions | None,
     progress: Callable[[float], None],
 ) -> Trials:
     shape = len(examples.rows), min(SHORTLIST, len(answers))
     questions, closeness = np.zeros(shape, dtype=int), np.zeros(shape, dtype=np.float32)
     values = np.zeros((*shape, len(FEATURES)), dtype=np.float32)
-    folds = np.unique(examples.folds[examples.folds >= 0]).tolist()
+    folds = examples.held_out_folds
     for fold, experts in zip(folds, fit_experts(examples, readings, answers, script, folds), strict=True):
         rows, parts = np.flatnonzero(examples.folds == fold), []
         for chunk in np.split(rows, range(CHUNK, len(rows), CHUNK)):
             progress(fold / len(folds))
             parts.append(experts.shortlist(readings.take(chunk), context[chunk], kernel.take(chunk)))
         shortlists = Shortlists.join(parts)
+        if second is not None:
+            shortlists = reconsider(shortlists, partial(np.take, second[rows], axis=0))
         questions[rows], closeness[rows] = shortlists.questions, shortlists.closeness
         values[rows] = experts.in_dialogue(shortlists, _guessed_histories(examples, rows, shortlists, experts))
     rows = np.flatnonzero(examples.labelled & (examples.folds >= 0))
@@ -86,7 +89,7 @@ def cross_fit(
     right = lessons.right[np.arange(len(order)), order[:, 0]]
     # Real turns say more about what learners will type than an author's variants do.
     turns = ~examples.authored[trials.rows]
-    counted = turns if turns.sum() >= ENOUGH_TURNS else trials.fair
+    counted = turns if turns.sum() >= ENOUGH_TEXTS else trials.fair
     choose = partial(choose_thresholds, authored=bool(2 * turns[counted].sum() < counted.sum()))
     *unseen, thresholds = (
         choose(confidences[counted & (parts != part), 0], right[counted & (parts != part)], error_rate)

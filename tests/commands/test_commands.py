@@ -56,6 +56,19 @@ def test_train_keeps_a_draft_if_the_published_models_encoder_cannot_be_had(impor
     assert "word features alone" in refusal
 
 
+def test_training_goes_on_without_a_second_encoder_that_cannot_be_had_and_says_so(imported, tmp_path):
+    missing = {"BEDSIDE_SECOND_ENCODER": str(tmp_path / "sheets")}
+
+    done = imported.run("train", "Mr Lee", **missing)
+
+    assert "first encoder alone" in done.stderr
+    assert "with Xenova/all-MiniLM-L6-v2." in done.stdout
+    assert "Model 2 is published" in imported.run("train", "Mr Lee", **missing).stdout
+    assert "and sentence-transformers/all-mpnet-base-v2." in imported.run("train", "Mr Lee").stdout
+    assert "Model 4 was kept as a draft" in imported.run("train", "Mr Lee", status=1, **missing).stderr
+    assert imported.run("train", "Mr Lee", BEDSIDE_SECOND_ENCODER="None").stderr == ""
+
+
 def test_bad_input_gets_a_message_and_changes_nothing(imported):
     (imported.folder / "bad.csv").write_text("question,variant\n,lost")
     cases = {

@@ -131,6 +131,11 @@ def test_hard_variants_do_not_make_a_character_ask_back_at_every_turn():
     assert choose_thresholds(confidences, right, 0.05, authored=True).answer == pytest.approx(0.8)
 
 
+def test_a_few_easy_texts_do_not_make_a_character_bold():
+    assert choose_thresholds([0.9] * 20, [True] * 20, 0.05).answer == pytest.approx(0.75)
+    assert choose_thresholds([0.9] * 200, [True] * 200, 0.05).answer == pytest.approx(0.6)
+
+
 def test_the_real_patient_is_ranked_well_with_honest_confidence(shared):
     found = metrics(train(data.patient()).held_out)
 

@@ -185,7 +185,9 @@ def test_a_new_member_of_a_broad_concept_is_not_taken_for_one_of_the_others():
     questions = (*CLINIC.questions, Question("Do you take aspirin?"))
     corpus = replace(CLINIC, questions=questions, concepts=(Concept("drug", ("ibuprofen", "aspirin", "zorblax")),))
 
-    assert ask(train(corpus).ranker, "do you take zorblax").decision != "answer"
+    # Read as either of them, it would be that question's own wording, and all but certain.
+    assert ask(train(corpus).ranker, "do you take zorblax").guesses[0].confidence < 0.85
+    assert ask(train(corpus, encoder=None).ranker, "do you take zorblax").decision != "answer"
 
 
 def test_replacements_apply_before_ranking():

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from ranking.corpus import Concept, Corpus, Question, Turn
-from ranking.encoder import load_encoder
+from ranking.encoder import Network
 from ranking.questions import QuestionRanker, kernel
 from tests.ranking.clinic import CLINIC, DRINK, JOB, SMOKE, WHERE, ask, changed, train, with_dialogues, with_variant
 
@@ -107,12 +107,12 @@ def test_turns_marked_out_of_scope_lower_the_confidence_in_their_like():
 def test_the_previous_model_saves_encoding_and_changes_nothing(monkeypatch):
     edited = changed(with_variant(RICH, "are you smoking", SMOKE), DRINK, pattern="(wine)")
     previous, afresh = train(RICH).ranker, train(edited)
-    encoded, encode = [], load_encoder().encode
-    monkeypatch.setattr(load_encoder(), "encode", lambda texts, *rest: encoded.extend(texts) or encode(texts, *rest))
+    encoded, encode = [], Network.encode
+    monkeypatch.setattr(Network, "encode", lambda own, texts, done: encoded.append(texts) or encode(own, texts, done))
 
     again = train(edited, previous=previous)
 
-    assert sorted(encoded) == ["are you smoking", "smoking"]
+    assert encoded == [["smoking", "are you smoking"], ["are you smoking"]]
     assert same_model(again.ranker, afresh.ranker)
     assert again.held_out == afresh.held_out
     assert same_model(train(edited, previous=train(RICH, encoder=None).ranker).ranker, afresh.ranker)
@@ -157,7 +157,7 @@ def test_progress_rises_to_one_and_can_cancel():
             raise InterruptedError(stage)
 
     assert (seen[0], seen[-1], seen) == (0, 1, sorted(seen))
-    with pytest.raises(InterruptedError, match="Learning the questions"):
+    with pytest.raises(InterruptedError, match="Reading the wordings more closely"):
         train(RICH, progress=cancel)
 
 

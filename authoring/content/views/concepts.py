@@ -10,7 +10,7 @@ from authoring.content.models import Concept
 from authoring.content.suggestions import suggest_members
 from authoring.content.wording import join_list
 from authoring.site.http import done, number, page_of, typed_and_was
-from authoring.training.store import chosen_encoder, needing_encoder
+from authoring.training.encoders import chosen_encoder, needing_encoder
 from ranking.chatscript.patternset import BUILT_IN_CONCEPTS
 from ranking.concepts import named_concepts
 

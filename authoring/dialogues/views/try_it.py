@@ -13,7 +13,8 @@ from authoring.content.wording import TURN_LIMIT, checked
 from authoring.dialogues.logs import Log, log_from_json, log_to_json
 from authoring.site.errors import Refusal
 from authoring.site.http import done
-from authoring.training.store import load, needing_encoder
+from authoring.training.encoders import needing_encoder
+from authoring.training.store import load
 
 TURNS_KEPT = 60
 

@@ -12,7 +12,8 @@ from authoring.content.wording import TURN_LIMIT, checked_prose, one_line
 from authoring.dialogues.logs import described
 from authoring.exchange.files import File
 from authoring.site.errors import at
-from authoring.training.store import load, needing_encoder, published_model
+from authoring.training.encoders import needing_encoder
+from authoring.training.store import load, published_model
 from ranking import Exchange
 
 READ_AT_ONCE = 2**15

@@ -4,6 +4,7 @@ from dataclasses import asdict
 
 from authoring.site.commands.scoring import scoring_inputs
 from authoring.site.errors import Refusal
+from authoring.training.encoders import describe_encoders
 from ranking.evaluation import evaluate_questions
 from ranking.responses.evaluation import evaluate_responses
 
@@ -16,7 +17,8 @@ def run(options: Namespace) -> None:
     if responses := evaluate_responses(corpus, **arguments):
         figures["response_accuracy"] = responses.response_accuracy
         figures["response_accuracy_true_class"] = responses.response_accuracy_true_class
-    figures["encoder"] = arguments["encoder"] and arguments["encoder"].name
+    encoder = arguments["encoder"]
+    figures["encoder"] = encoder and describe_encoders([encoder.name, encoder.second])
     if options.json:
         print(json.dumps(figures))
         return

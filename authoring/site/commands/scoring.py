@@ -13,8 +13,9 @@ from authoring.exchange.files import files_at
 from authoring.exchange.importing import read_files
 from authoring.exchange.package import LoggedTurn
 from authoring.site.errors import Refusal
+from authoring.training.encoders import encoder_for
 from authoring.training.snapshot import take_snapshot
-from authoring.training.store import chosen_encoder, newest_usable
+from authoring.training.store import newest_usable
 from ranking import Corpus, Dialogue, Turn
 
 
@@ -22,7 +23,7 @@ def scoring_inputs(options: Namespace) -> tuple[Corpus, dict[str, Any]]:
     character = character_named(options.name)
     corpus = take_snapshot(character).corpus
     test = _test_dialogues(character, options.test) if options.test else None
-    encoder, fault = chosen_encoder()
+    encoder, fault = encoder_for(corpus)
     if fault:
         print(fault, file=sys.stderr)
     previous = newest_usable(character)
