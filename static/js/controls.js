@@ -26,14 +26,13 @@ addEventListener("change", ({ target }) => {
   target.closest(".ticking").querySelectorAll('[name="ticked"]').forEach((box) => (box.checked = target.checked));
 });
 
-addEventListener("click", async ({ target }) => {
+addEventListener("click", ({ target }) => {
   target.closest("[data-dismiss]")?.closest(".toast").remove();
   if (target.matches("input[readonly]")) target.select();
   if (target.matches("[data-copy]")) {
-    const field = document.getElementById(target.dataset.copy);
-    field.select();
-    await navigator.clipboard.writeText(field.value);
-    target.textContent = "Copied";
+    document.getElementById(target.dataset.copy).select();
+    // `navigator.clipboard` is missing over plain HTTP, as on a classroom's network.
+    if (document.execCommand("copy")) target.textContent = "Copied";
   }
 });
 
@@ -41,7 +40,9 @@ addEventListener("focusin", async ({ target }) => {
   const list = target.list;
   if (!list?.dataset.source || list.dataset.loaded) return;
   list.dataset.loaded = "yes";
-  list.innerHTML = await (await fetch(list.dataset.source)).text();
+  const response = await fetch(list.dataset.source, { redirect: "error" }).catch(() => null);
+  if (response?.ok) list.innerHTML = await response.text();
+  else delete list.dataset.loaded;
 });
 
 addEventListener("htmx:afterSwap", ({ target }) => {

@@ -11,14 +11,19 @@ export function element(tag, className, ...children) {
 /** The server understood the request and will not do it, so trying again is pointless. */
 export class Refused extends Error {}
 
+/** The server says why it cannot do it just now. */
+export class Busy extends Error {}
+
 /** From the cookie, which changes when someone signs in again in another tab. */
 export const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] ?? "";
 
-export async function post(address, body) {
+export async function post(address, body, whenGone = "It no longer exists.") {
   const headers = { "Content-Type": "application/json", "X-CSRFToken": csrfToken() };
   const options = { method: "POST", headers, body: JSON.stringify(body), redirect: "error", signal: AbortSignal.timeout(30000) };
   const response = await fetch(address, options);
   if (response.ok) return response.json();
+  if (response.status === 404) throw new Refused(whenGone);
   if (response.headers.get("Content-Type") !== "application/json") throw new Error(response.status);
-  throw new Refused((await response.json()).message);
+  const { message } = await response.json();
+  throw response.status === 429 || response.status >= 500 ? new Busy(message) : new Refused(message);
 }

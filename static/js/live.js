@@ -1,5 +1,5 @@
-// Signs each request, and shows its failure beside the form that sent it.
-import { csrfToken } from "./dom.js";
+// Signs each request, and sees that its answer, or its failure, reaches the page.
+import { csrfToken, element } from "./dom.js";
 
 const OFFLINE = "This was not saved: the server cannot be reached. Your text is still here, so try again in a moment.";
 const FAULTS = {
@@ -10,16 +10,32 @@ const FAULTS = {
 
 function showError(source, message) {
   const form = source.closest("form");
-  const note = Object.assign(document.createElement("p"), { className: "note bad form-error", textContent: message });
+  const note = element("p", "note bad form-error", message);
   note.setAttribute("role", "alert");
   if (form?.checkVisibility()) (form.querySelector(".when-ticked") ?? form).append(note);
   else document.getElementById("messages").replaceChildren(note);
   note.scrollIntoView({ block: "nearest" });
 }
 
+/** One save's answer may replace the form of another that is still under way. Out of the document, that form would
+ * inherit no attributes and its events would reach nobody, so it comes back unseen while its answer is handled. */
+function followIfReplaced(request) {
+  const { elt } = request.requestConfig;
+  request.xhr.addEventListener("readystatechange", () => {
+    if (request.xhr.readyState !== XMLHttpRequest.DONE) return;
+    if (!request.target.isConnected) request.target = document.getElementById(request.target.id) ?? request.target;
+    if (elt.isConnected) return;
+    const holder = Object.assign(element("div", "", elt.getRootNode()), { hidden: true });
+    document.body.append(holder);
+    request.xhr.addEventListener("loadend", () => holder.remove());
+  });
+}
+
 addEventListener("htmx:configRequest", ({ detail }) => (detail.headers["X-CSRFToken"] = csrfToken()));
 addEventListener("htmx:beforeRequest", ({ detail }) => {
-  if (detail.requestConfig.verb === "post") document.querySelectorAll(".form-error").forEach((note) => note.remove());
+  if (detail.requestConfig.verb !== "post") return;
+  document.querySelectorAll(".form-error").forEach((note) => note.remove());
+  followIfReplaced(detail);
 });
 addEventListener("htmx:sendError", ({ detail }) => detail.requestConfig.verb === "post" && showError(detail.elt, OFFLINE));
 addEventListener("htmx:responseError", ({ detail: { xhr, elt } }) => {

@@ -12,17 +12,16 @@ function firstStateOf(field) {
 }
 const isEdited = (field) => stateOf(field) !== firstStateOf(field);
 
-/** The same for a field and for its successor in the fresh page. */
-function keyOf(field) {
-  const form = ["hx-post", "hx-get", "id"].map((name) => field.form.getAttribute(name));
-  return JSON.stringify([...form, field.name, isBox(field) && field.value]);
-}
+// Each is the same for an element and for its successor in the fresh page.
+const formKeyOf = (form) => JSON.stringify(["hx-post", "hx-get", "id"].map((name) => form.getAttribute(name)));
+const keyOf = (field) => JSON.stringify([formKeyOf(field.form), field.name, isBox(field) && field.value]);
 
 function remember(page, { elt, sent }) {
-  const wasSaved = (field) => field.form === (elt.form ?? elt) && sent.get(field) === stateOf(field);
+  const isSenders = (field) => formKeyOf(field.form) === formKeyOf(elt.form ?? elt);
+  const wasSaved = (field) => isSenders(field) && sent.get(keyOf(field)) === stateOf(field);
   const unsaved = fieldsIn(page).filter((field) => isEdited(field) && !wasSaved(field));
   const active = fieldsIn(page).find((field) => field === document.activeElement);
-  const movedOn = active && active.form !== (elt.form ?? elt);
+  const movedOn = active && !isSenders(active);
   return {
     fields: unsaved.map((field) => [keyOf(field), stateOf(field), twinOf(field)?.value]),
     open: [...page.querySelectorAll("details[id][open]")].map((details) => details.id),
@@ -51,7 +50,7 @@ function restore(page, { fields, open, cursor, next }) {
 
 let kept = null;
 addEventListener("htmx:beforeRequest", ({ detail }) => {
-  detail.requestConfig.sent = new Map(fieldsIn(document).map((field) => [field, stateOf(field)]));
+  detail.requestConfig.sent = new Map(fieldsIn(detail.elt.form ?? detail.elt).map((field) => [keyOf(field), stateOf(field)]));
 });
 addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (detail.target.id === "page" && detail.shouldSwap) kept = remember(detail.target, detail.requestConfig);
@@ -62,7 +61,7 @@ addEventListener("htmx:afterSettle", () => {
 });
 addEventListener("htmx:afterRequest", ({ detail: { elt, successful, requestConfig } }) => {
   if (!successful || !elt.matches("form[data-clear]")) return;
-  for (const field of fieldsIn(elt)) if (requestConfig.sent.get(field) === field.value) field.value = "";
+  for (const field of fieldsIn(elt)) if (requestConfig.sent.get(keyOf(field)) === field.value) field.value = "";
 });
 
 addEventListener("beforeunload", (event) => {

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.visitor import Visitor, launch_chromium
+from tests.browser.visitor import TRAINING, Visitor, launch_chromium
 
 expect.set_options(timeout=30_000)
 
@@ -40,5 +40,7 @@ def author(visit, bedside):
 def demo_author(author):
     """That author, in the demo patient, once it is published."""
     author.open_character("Maria Okafor (demo)")
-    expect(author.status).to_contain_text("Published", timeout=180_000)
+    expect(author.status).to_contain_text("Published", timeout=TRAINING)
+    # The end of training replaces the page's middle, which must not overlap a test's first steps.
+    author.page.reload()
     return author

@@ -46,7 +46,7 @@ def test_no_page_has_a_serious_violation(demo_author, visit):
     faults += faults_of(learner.page)
     demo_author.retrain(2)
     page.goto(f"{home}annotate/")
-    expect(page.locator("#card")).to_be_visible()
+    expect(page.locator("#card")).to_be_visible(timeout=TRAINING)
     page.goto(f"{home}report/evaluation/")
     demo_author.press("Find out")
     expect(page.get_by_role("heading", name="Learning curve")).to_be_visible(timeout=TRAINING)

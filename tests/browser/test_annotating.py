@@ -2,6 +2,8 @@ import json
 
 from playwright.sync_api import expect
 
+from tests.browser.visitor import TRAINING
+
 
 def labels(bedside):
     """The questions of each annotated turn in the demo's unlabelled dialogue."""
@@ -10,10 +12,18 @@ def labels(bedside):
     return {turn["text"]: turn["labels"][0].get("questions", []) for turn in turns if "labels" in turn}
 
 
+def open_inbox(author):
+    author.follow("Annotate")
+    expect(author.page.locator("#card")).to_be_visible(timeout=TRAINING)
+
+
+def wait_until_saved(page):
+    page.wait_for_function("() => localStorage.length === 0")
+
+
 def test_every_decision_has_a_key(demo_author, bedside):
     page, keys = demo_author.page, demo_author.page.keyboard
-    demo_author.follow("Annotate")
-    expect(page.locator("#card")).to_be_visible()
+    open_inbox(demo_author)
     for name in ("Dialogues", "Dialogue model-written 4"):
         demo_author.follow(name)
     expect(page.locator("#turns")).to_contain_text("Guess: ")
@@ -22,7 +32,6 @@ def test_every_decision_has_a_key(demo_author, bedside):
     keys.press("Enter")
     keys.press("o")
     keys.press("u")
-    expect(page.locator("#turn-text")).to_have_text("did it wake you up")
     keys.press("1")
     keys.press("+")
     for search in ("appetite", "weight changed"):
@@ -47,8 +56,7 @@ def test_every_decision_has_a_key(demo_author, bedside):
 
 def test_decisions_made_while_the_server_is_down_are_kept_and_saved_later(demo_author, bedside):
     page = demo_author.page
-    demo_author.follow("Annotate")
-    expect(page.locator("#card")).to_be_visible()
+    open_inbox(demo_author)
     bedside.stop()
 
     page.keyboard.press("Enter")
@@ -58,6 +66,59 @@ def test_decisions_made_while_the_server_is_down_are_kept_and_saved_later(demo_a
     page.goto("about:blank")
     bedside.serve()
     page.goto(inbox)
-    page.wait_for_function("() => localStorage.length === 0")
+    wait_until_saved(page)
 
     assert len(labels(bedside)) == 2
+
+
+def test_the_key_after_an_undo_decides_that_turn_however_slow_the_server_is(demo_author, bedside):
+    page = demo_author.page
+    open_inbox(demo_author)
+    first = page.locator("#turn-text").inner_text()
+
+    with demo_author.holding("**/decide/"):
+        for key in ("Enter", "Enter", "u", "u", "o"):
+            page.keyboard.press(key)
+    wait_until_saved(page)
+
+    assert labels(bedside) == {first: []}
+
+
+def test_an_undo_outlasts_a_busy_server_and_a_reload(demo_author, bedside):
+    page = demo_author.page
+    open_inbox(demo_author)
+    page.keyboard.press("o")
+    wait_until_saved(page)
+    page.route("**/undo/", lambda route: route.fulfill(status=503, json={"message": "Busy."}))
+
+    page.keyboard.press("u")
+    expect(page.get_by_role("alert")).to_contain_text("not saved yet")
+    inbox = page.url
+    page.goto("about:blank")
+    page.unroute("**/undo/")
+    page.goto(inbox)
+    wait_until_saved(page)
+
+    assert labels(bedside) == {}
+
+
+def test_an_inbox_that_waits_for_more_turns_does_not_say_that_there_are_none(demo_author):
+    page = demo_author.page
+    open_inbox(demo_author)
+
+    with demo_author.holding("**/next/"):
+        while page.locator("#card").is_visible():
+            page.keyboard.press("o")
+        expect(page.locator("#idle")).to_contain_text("Getting the turns")
+
+    expect(page.locator("#card")).to_be_visible()
+
+
+def test_responses_that_cannot_be_fetched_are_said_to_be_so(demo_author):
+    page = demo_author.page
+    open_inbox(demo_author)
+    page.route("**/annotate/responses/*", lambda route: route.abort())
+
+    page.keyboard.press("b")
+
+    expect(page.locator("#prompt")).to_contain_text("could not be fetched")

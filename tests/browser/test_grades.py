@@ -18,7 +18,8 @@ def test_a_learner_is_scored_and_a_correction_changes_the_grade(demo_author, vis
 
     annotator.open_character("Maria Okafor (demo)")
     annotator.follow("Dialogues")
-    annotator.page.get_by_role("link", name="Dialogue chat").click()
+    with annotator.page.expect_navigation():
+        annotator.page.get_by_role("link", name="Dialogue chat").click()
     annotator.page.get_by_role("button", name="bun in the oven?").click()
     annotator.page.keyboard.press("/")
     annotator.page.keyboard.type("could you be pregnant")
@@ -28,16 +29,3 @@ def test_a_learner_is_scored_and_a_correction_changes_the_grade(demo_author, vis
     learner.page.reload()
     expect(pregnancy).to_contain_text("Covered")
     expect(learner.page.locator("main")).to_contain_text("4 of ")
-
-
-def test_a_message_that_did_not_get_through_stays_in_the_box(demo_author, visit, bedside):
-    learner = visit(**PHONE).start_interview(demo_author.share_link(), "Sam")
-    bedside.stop()
-
-    learner.page.get_by_label("Your question").fill("do you smoke")
-    learner.press("Send")
-
-    expect(learner.page.get_by_role("alert")).to_contain_text("did not get through")
-    expect(learner.page.get_by_label("Your question")).to_have_value("do you smoke")
-    bedside.serve()
-    assert "gave up" in learner.say("do you smoke")

@@ -1,7 +1,5 @@
 """A save replaces the middle of the page, whatever the author has gone on to do meanwhile."""
 
-from contextlib import contextmanager
-
 from playwright.sync_api import expect
 
 # Runs as soon as the fresh page is in place, before any timer can.
@@ -17,16 +15,6 @@ def add_question(author):
     author.page.locator("summary", has_text="Add a question").click()
     author.page.get_by_label("Question", exact=True).fill("Do you keep bees?")
     author.press("Add question")
-
-
-@contextmanager
-def slow_save(page):
-    """Saves that begin inside the block do not reach the server until it ends."""
-    held = []
-    page.route("**/*", lambda route: held.append(route) if route.request.method == "POST" else route.continue_())
-    yield
-    [save] = held
-    save.continue_()
 
 
 def expect_only_the_ibuprofen_questions(author):
@@ -46,7 +34,7 @@ def test_a_search_typed_the_moment_that_a_save_ends_is_run(demo_author):
 
 def test_a_search_typed_during_a_save_keeps_its_text_its_results_and_the_cursor(demo_author):
     page = demo_author.page
-    with slow_save(page):
+    with demo_author.holding("**/*"):
         add_question(demo_author)
         page.get_by_label("Search").fill("ibuprofen")
         page.wait_for_url("**q=ibuprofen*")
@@ -61,7 +49,7 @@ def test_an_author_who_moves_to_the_next_field_during_a_save_can_go_on_typing(de
     page = demo_author.page
     demo_author.follow("Concepts")
     second = page.get_by_label("Words of tobacco")
-    with slow_save(page):
+    with demo_author.holding("**/*"):
         page.get_by_label("Words of alcohol").fill("alcohol, mead")
         page.keyboard.press("Enter")
         second.fill("tobacco, sn")
@@ -85,3 +73,44 @@ def test_ticks_and_choices_survive_another_save(demo_author):
     expect(demo_author.toast).to_contain_text("Do you keep bees?")
     expect(page.get_by_label("Topic", exact=True)).to_have_value(chosen)
     expect(box).to_be_checked()
+
+
+def save_two_concepts_at_once(author, second_words):
+    """The first answer replaces the page, and with it the second form, before the second is answered."""
+    page = author.page
+    author.follow("Concepts")
+    with author.holding("**/*") as held:
+        for name, words in (("alcohol", "alcohol, mead"), ("tobacco", second_words)):
+            page.get_by_label(f"Words of {name}").fill(words)
+            page.keyboard.press("Enter")
+        author.wait_until(lambda: len(held) == 2)
+        held.pop(0).continue_()
+        expect(author.toast).to_contain_text("alcohol")
+
+
+def test_a_save_that_overlaps_another_is_shown_and_can_be_edited_again(demo_author):
+    save_two_concepts_at_once(demo_author, "tobacco,snuff")
+
+    words = demo_author.page.get_by_label("Words of tobacco")
+    expect(demo_author.toast).to_contain_text("tobacco")
+    expect(words).to_have_value("tobacco, snuff")
+    words.fill("tobacco,cigar")
+    words.press("Enter")
+    expect(words).to_have_value("tobacco, cigar")
+
+
+def test_the_refusal_of_a_save_that_overlaps_another_is_shown(demo_author):
+    save_two_concepts_at_once(demo_author, "x" * 3000)
+
+    expect(demo_author.page.get_by_role("alert")).to_be_visible()
+    expect(demo_author.page.get_by_label("Words of tobacco")).to_have_value("x" * 3000)
+
+
+def test_a_question_tried_before_the_pane_has_loaded_is_answered(demo_author):
+    page = demo_author.page
+    with demo_author.holding("**/try/", "GET"):
+        page.reload()
+        page.get_by_label("Ask the character").fill("do you smoke")
+        page.keyboard.press("Enter")
+
+    expect(page.locator("#tried .reply")).to_contain_text("gave up")

@@ -17,7 +17,8 @@ def test_import_retrain_ask_read_the_report_and_fix(author, shared):
     author.follow("Report")
     author.follow("By question")
     page.get_by_label("Find a question").fill("when did the pain start")
-    author.press("Find")
+    with page.expect_navigation():
+        author.press("Find")
     author.follow("when did the pain start")
     onset, wording = "the pain started about four or five days ago.", "so when did the wheels come off"
     assert author.try_it(wording) != onset

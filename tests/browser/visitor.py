@@ -1,10 +1,11 @@
 """The steps that people take in a browser, in the words that are on the screen."""
 
 import shutil
+from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
-from tests.installation import PASSWORD
+from tests.installation import PASSWORD, wait_for
 
 TRAINING = 300_000
 
@@ -26,8 +27,28 @@ class Visitor:
         (within or self.page).get_by_role("button", name=name, exact=True).first.click()
 
     def follow(self, name):
-        self.page.get_by_role("link", name=name, exact=True).first.click()
-        self.page.wait_for_load_state()
+        with self.page.expect_navigation():
+            self.page.get_by_role("link", name=name, exact=True).first.click()
+
+    @contextmanager
+    def holding(self, pattern, method="POST"):
+        """Matching requests that begin inside the block wait in the list. Those left there go on when it ends."""
+        held, is_over = [], False
+
+        def hold(route):
+            if is_over or route.request.method != method:
+                route.fallback()
+            else:
+                held.append(route)
+
+        self.page.route(pattern, hold)
+        yield held
+        is_over = True
+        for route in held:
+            route.continue_()
+
+    def wait_until(self, condition):
+        wait_for(lambda: self.page.wait_for_timeout(1) or condition())
 
     def create_account(self, link, name):
         self.page.goto(link)
@@ -47,15 +68,19 @@ class Visitor:
 
     def invitation(self, role):
         self.follow("People")
+        links = self.page.get_by_label("Invitation link")
+        count = links.count()
         self.page.get_by_label("Role to invite").select_option(label=role)
         self.press("Make an invitation link")
-        return self.page.get_by_label("Invitation link").last.input_value()
+        expect(links).to_have_count(count + 1)
+        return links.last.input_value()
 
     def create_character(self, name):
         self.page.goto("/")
         self.page.get_by_label("Name").fill(name)
         self.press("Create")
         expect(self.page.get_by_role("heading", name="Questions", exact=True)).to_be_visible()
+        self.page.wait_for_load_state()
 
     def open_character(self, name):
         self.page.goto("/")
@@ -102,8 +127,8 @@ class Visitor:
     def start_interview(self, link, name):
         self.page.goto(link)
         self.page.get_by_label("Your name").fill(name)
-        self.press("Start the interview")
-        self.page.wait_for_load_state()
+        with self.page.expect_navigation():
+            self.press("Start the interview")
         return self
 
     def say(self, text):

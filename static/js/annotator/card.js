@@ -52,6 +52,7 @@ function choices() {
 
 function prompt() {
   if (state.mode === "responses") {
+    if (state.hasFailed) return "The responses could not be fetched. Go back, and try again in a moment.";
     const hasChoice = !state.responses || state.responses.length > 1;
     return hasChoice ? `Which response to “${labelOf(accepted())}” is best here?` : "This question has no other responses to choose from.";
   }
@@ -110,10 +111,14 @@ const actions = {
   },
   async better() {
     const asked = state;
-    enter("responses", { responses: null });
-    const response = await fetch(`${byId("annotator").dataset.responses}?question=${accepted()[0]}`);
-    asked.responses = (await response.json()).responses;
-    if (asked === state) draw();
+    enter("responses", { responses: null, hasFailed: false });
+    try {
+      const response = await fetch(`${byId("annotator").dataset.responses}?question=${accepted()[0]}`);
+      asked.responses = (await response.json()).responses;
+    } catch {
+      asked.hasFailed = true;
+    }
+    if (card && asked === state) draw();
   },
 };
 for (const [id, act] of Object.entries(actions)) {

@@ -1,6 +1,6 @@
 // The list of recent decisions, each open to undo.
-import { byId, element, post, Refused } from "../dom.js";
-import { save, warn } from "./outbox.js";
+import { byId, element } from "../dom.js";
+import { save, warn, withdraw } from "./outbox.js";
 import { questions } from "./questions.js";
 
 const SHOWN = 6;
@@ -8,40 +8,38 @@ const made = [];
 
 /** Save a decision. `takeBack` puts the page as it was, if the decision is undone or refused. */
 export function record({ text, label, body, takeBack, onSaved }) {
-  const decision = { text, label, takeBack, state: "Saving" };
-  decision.saved = save(body).then(
-    (answer) => {
-      if (answer.question) questions.set(answer.question.id, answer.question);
-      decision.state = answer.disputed ? "Saved as a disagreement" : "Saved";
-      onSaved?.(answer);
-      draw();
-      return answer;
-    },
-    (refusal) => {
-      forget(decision);
-      warn(`“${text}” was not saved. ${refusal.message}`);
-    },
-  );
+  const decision = { text, label, turns: body.turns, takeBack, state: "Saving" };
+  const saved = (answer) => {
+    if (answer.question && !questions.has(answer.question.id)) {
+      decision.newQuestion = answer.question.id;
+      questions.set(answer.question.id, answer.question);
+    }
+    decision.state = answer.disputed ? "Saved as a disagreement" : "Saved";
+    onSaved?.(answer);
+    draw();
+  };
+  const refused = (reason) => {
+    forget(decision);
+    warn(`“${text}” was not saved. ${reason}`);
+  };
+  decision.entry = save(body, saved, refused);
   made.push(decision);
   draw();
 }
 
 function forget(decision) {
   made.splice(made.indexOf(decision), 1);
+  questions.delete(decision.newQuestion);
   decision.takeBack();
   draw();
 }
 
-async function undo(decision) {
-  if (!decision || decision.undoing) return;
-  decision.undoing = true;
-  const answer = await decision.saved;
-  try {
-    if (answer?.undo) await post(answer.undo, {});
-    if (answer) forget(decision);
-  } catch (error) {
-    decision.undoing = false;
-    warn(error instanceof Refused ? error.message : "That was not undone: the server cannot be reached. Try again in a moment.");
+/** The turn comes back at once, because the next key is meant for it. Later decisions on it go too. */
+function undo(decision) {
+  const onItsTurns = made.slice(made.indexOf(decision)).filter(({ turns }) => turns.some((turn) => decision.turns.includes(turn)));
+  for (const each of onItsTurns.reverse()) {
+    withdraw(each.entry);
+    forget(each);
   }
 }
 
@@ -58,5 +56,5 @@ function draw() {
 byId("undo").onclick = ({ currentTarget }) => {
   // Or the next Enter would undo again, and not accept.
   currentTarget.blur();
-  undo(made.findLast((decision) => !decision.undoing));
+  if (made.length) undo(made.at(-1));
 };

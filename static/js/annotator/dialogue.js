@@ -33,7 +33,8 @@ function decided(body, label) {
   const index = current;
   const card = cards[index];
   const before = { ...card };
-  if (body.skip) return select(index + 1);
+  // A new question has no id until it is saved, so accepting it again would send no question at all.
+  if (body.skip || (card.label && body.questions === card.verdict)) return select(index + 1);
   if ("kept_out" in body) card.keptOut = body.kept_out;
   else Object.assign(card, { verdict: body.questions, label: body.new_question, by: "you", disputed: false });
   record({
@@ -41,7 +42,7 @@ function decided(body, label) {
     label,
     body,
     onSaved({ question, disputed }) {
-      if (question) Object.assign(card, { verdict: [...body.questions, question.id], label: undefined });
+      if (question && card.verdict === body.questions) Object.assign(card, { verdict: [...body.questions, question.id], label: undefined });
       card.disputed = disputed;
       drawTurn(index);
     },

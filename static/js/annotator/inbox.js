@@ -9,29 +9,36 @@ const { next, dialogues } = byId("inbox").dataset;
 const passed = new Set();
 let queue = [];
 let news = null;
+let isExhausted = false;
 let fetching = false;
+let isStale = false;
+let isGroupSplit = false;
 let timer;
 
 async function refill() {
+  // An answer that is on its way may not know of the latest decisions.
+  isStale = fetching;
   if (fetching) return;
   fetching = true;
   clearTimeout(timer);
-  let wasEmpty = !queue.length;
+  let wasShowing;
   const unsaved = unsavedTurns();
   try {
     news = await post(next, {});
-    wasEmpty = !queue.length;
+    wasShowing = queue.length > 0;
     const taken = new Set([...passed, ...unsaved, ...(queue[0]?.turns ?? [])]);
     news.waiting -= Math.min(news.waiting, unsaved.length);
     queue = [...queue.slice(0, 1), ...news.cards.filter((card) => !card.turns.some((turn) => taken.has(turn)))];
+    isExhausted = !queue.length && !isStale && !unsaved.length;
   } catch {
     // The outbox says when the server is away. The turns at hand can still be decided.
+    wasShowing = queue.length > 0;
   }
   fetching = false;
-  if (wasEmpty || !queue.length) showNext();
-  else count();
+  if (wasShowing) count();
+  else showNext();
   // Asking again also renews the hold on these turns.
-  timer = setTimeout(refill, queue.length && !news?.job ? 60000 : news?.job ? 700 : 3000);
+  timer = setTimeout(refill, isStale ? 0 : queue.length && !news?.job ? 60000 : news?.job ? 700 : 3000);
 }
 
 function count() {
@@ -46,15 +53,16 @@ function showNext() {
   count();
   if (card || !news) return;
   const [title, detail, progress] = byId("idle").children;
-  const isReading = news.job && !news.job.failure;
-  Object.assign(progress, { hidden: !isReading, value: news.job?.progress ?? 0 });
-  [title.textContent, detail.textContent] = isReading
-    ? ["The model is reading the turns…", "This takes a few seconds for each thousand."]
-    : news.job
-      ? ["The turns could not be read", news.job.failure]
-      : news.waiting > 0
-        ? ["Nothing more for you just now", "The rest were skipped, or a colleague has them. Reload the page to see the skipped ones again."]
-        : ["All done", "Retrain, so that the model learns from your annotations."];
+  Object.assign(progress, { hidden: !news.job || Boolean(news.job.failure), value: news.job?.progress ?? 0 });
+  [title.textContent, detail.textContent] = whyIdle();
+}
+
+function whyIdle() {
+  if (news.job?.failure) return ["The turns could not be read", news.job.failure];
+  if (news.job) return ["The model is reading the turns…", "This takes a few seconds for each thousand."];
+  if (!isExhausted) return ["Getting the turns…", ""];
+  if (news.waiting <= 0) return ["All done", "Retrain, so that the model learns from your annotations."];
+  return ["Nothing more for you just now", "The rest were skipped, or a colleague has them. Reload the page to see the skipped ones again."];
 }
 
 function decided(body, label) {
@@ -63,11 +71,11 @@ function decided(body, label) {
   const settled = body.skip ? 0 : body.turns.length;
   body.turns.forEach((turn) => passed.add(turn));
   news.waiting -= settled;
+  isGroupSplit ||= rest.length > 0;
   record({
     text: card.text,
     label,
     body,
-    onSaved: () => (queue.length < LOW || rest.length) && refill(),
     takeBack() {
       body.turns.forEach((turn) => passed.delete(turn));
       news.waiting += settled;
@@ -78,5 +86,9 @@ function decided(body, label) {
   showNext();
 }
 
+addEventListener("sent", () => {
+  if (queue.length < LOW || isGroupSplit) refill();
+  isGroupSplit &&= unsavedTurns().length > 0;
+});
 addEventListener("trained", refill);
 refill();

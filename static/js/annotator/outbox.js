@@ -1,4 +1,5 @@
-// Decisions wait in the browser's storage until the server has them, so neither an outage nor a reload loses one.
+// Decisions and their undoing wait in the browser's storage, in order, until the server has them.
+// So neither an outage nor a reload loses one.
 import { byId, post, Refused } from "../dom.js";
 
 const RETRY_MS = 2000;
@@ -6,26 +7,41 @@ const { decide, outbox: prefix } = byId("annotator").dataset;
 const queue = Object.keys(localStorage)
   .filter((key) => key.startsWith(prefix))
   .sort()
-  .map((key) => ({ key, body: JSON.parse(localStorage.getItem(key)), resolve() {}, reject: (error) => warn(error.message) }));
+  .map((key) => ({ key, ...JSON.parse(localStorage.getItem(key)), isInherited: true }));
 let sending = false;
 let failing = false;
 let serial = 0;
 
-export const unsavedTurns = () => queue.flatMap((entry) => entry.body.turns);
+export const unsavedTurns = () => queue.flatMap((entry) => (entry.isWithdrawn ? [] : entry.body.turns));
 
 export function warn(message) {
   Object.assign(byId("unsaved"), { textContent: message, hidden: !message });
 }
 
-/** Resolves with the server's answer once it is saved, however long that takes. */
-export function save(body) {
-  const key = `${prefix}${Date.now()}:${String(serial++).padStart(6, "0")}`;
-  localStorage.setItem(key, JSON.stringify(body));
-  return new Promise((resolve, reject) => {
-    queue.push({ key, body, resolve, reject });
-    if (failing) warnOfUnsaved();
-    flush();
-  });
+function store({ key, body, undo, isWithdrawn }) {
+  localStorage.setItem(key, JSON.stringify({ body, undo, isWithdrawn }));
+}
+
+function enqueue(entry) {
+  entry.key = `${prefix}${Date.now()}:${String(serial++).padStart(6, "0")}`;
+  store(entry);
+  queue.push(entry);
+  if (failing) warnOfUnsaved();
+  flush();
+  return entry;
+}
+
+/** Calls `onSaved` with the server's answer, however long that takes, or `onRefused` with its reason. */
+export const save = (body, onSaved, onRefused) => enqueue({ body, onSaved, onRefused });
+
+/** Takes back what `save` returned, whether it waits, is on its way or is saved. */
+export function withdraw(entry) {
+  const place = queue.indexOf(entry);
+  entry.isWithdrawn = true;
+  if (place === 0) store(entry);
+  else if (place > 0) localStorage.removeItem(queue.splice(place, 1)[0].key);
+  else if (entry.undo) enqueue({ undo: entry.undo, isWithdrawn: true });
+  if (failing) warnOfUnsaved();
 }
 
 function warnOfUnsaved() {
@@ -33,25 +49,40 @@ function warnOfUnsaved() {
   warn(`${count} not saved yet: the server cannot be reached, or you were signed out. They are kept in this browser, and saved as soon as possible.`);
 }
 
+async function send(entry) {
+  // The tab that made it may still be open, and have sent it meanwhile.
+  if (entry.isInherited && !(entry.key in localStorage)) return;
+  if (!entry.undo) {
+    const answer = await post(decide, entry.body);
+    entry.undo = answer.undo;
+    if (entry.isWithdrawn) store(entry);
+    else entry.onSaved?.(answer);
+  }
+  if (entry.isWithdrawn && entry.undo) await post(entry.undo, {});
+}
+
+function reportRefusal(entry, reason) {
+  if (!entry.isWithdrawn) (entry.onRefused ?? warn)(reason);
+  else if (entry.undo) warn(`A decision was not undone. ${reason} Reload the page to see what stands.`);
+}
+
 async function flush() {
   if (sending) return;
   sending = true;
   while (queue.length) {
-    const entry = queue[0];
-    try {
-      entry.resolve(await post(decide, entry.body));
-      if (failing) warn("");
-      failing = false;
-    } catch (error) {
-      if (!(error instanceof Refused)) {
-        failing = true;
-        warnOfUnsaved();
-        await new Promise((resume) => setTimeout(resume, RETRY_MS));
-        continue;
-      }
-      entry.reject(error);
+    const error = await send(queue[0]).catch((error) => error);
+    if (error && !(error instanceof Refused)) {
+      failing = true;
+      warnOfUnsaved();
+      await new Promise((resume) => setTimeout(resume, RETRY_MS));
+      continue;
     }
-    localStorage.removeItem(queue.shift().key);
+    const entry = queue.shift();
+    localStorage.removeItem(entry.key);
+    if (failing) warn("");
+    failing = false;
+    if (error) reportRefusal(entry, error.message);
+    dispatchEvent(new Event("sent"));
   }
   sending = false;
 }
