@@ -250,3 +250,11 @@ def test_a_deleted_questions_response_leaves_the_turn_even_if_its_class_stays(pa
     author.post("delete-question", patient.questions.get(text="Do you smoke?").pk)
 
     assert (trained_as(turn).questions, trained_as(turn).response) == (("Do you drink?",), "")
+
+
+def test_a_list_is_not_called_empty_until_the_model_has_read_the_turns(published, annotator):
+    chat(published, "where does it hurt")
+
+    assert "Nothing to propose" not in annotator.get("proposals").text
+    run_waiting_jobs()
+    assert "Nothing to propose" in annotator.get("proposals").text
