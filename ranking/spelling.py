@@ -8,7 +8,11 @@ from importlib.resources import files
 
 from symspellpy import SymSpell, Verbosity
 
+from ranking.wordforms import CONTRACTIONS
+
 _WORD = re.compile(r"(?<![\w'])[a-z]{3,30}(?![\w'])")
+COMMON = 200_000_000
+"""The count in `english_counts` that the commonest few hundred words reach."""
 
 
 @cache
@@ -27,11 +31,10 @@ class Speller:
         return _WORD.sub(lambda found: self._correct_word(found[0]), text)
 
     def _correct_word(self, word: str) -> str:
-        if word in self.counts or word in english_counts():
+        if word in self.counts or word in english_counts() or word in CONTRACTIONS:
             return word
         for near in self._index.lookup(word, Verbosity.ALL):
-            # Two slips may only move or double letters: hypotension is two from hypertension.
-            if near.distance == 1 or (len(word) > 5 and set(near.term) == set(word)):
+            if _is_slip(word, near.term, near.distance):
                 return near.term
         halves = [(word[:at], word[at:]) for at in range(2, len(word) - 1)]
         known = [pair for pair in halves if min(self.counts.get(half, 0) for half in pair) > 2]
@@ -43,3 +46,14 @@ class Speller:
         for word, count in self.counts.items():
             index.create_dictionary_entry(word, count)
         return index
+
+
+def _is_slip(typed: str, meant: str, distance: int) -> bool:
+    if distance > 1:
+        # Two slips may only move or double letters: hypotension is two from hypertension.
+        return len(typed) > 5 and set(meant) == set(typed)
+    if len(typed) > 4 or len(meant) > len(typed):
+        return True
+    # A short word is as likely an abbreviation: STI is not "sit", nor COPD "cold".
+    swapped, common = sorted(typed) == sorted(meant), english_counts().get(meant, 0) > COMMON
+    return (swapped and common) if len(typed) == 3 else (swapped or common)

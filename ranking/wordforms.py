@@ -9,7 +9,7 @@ _WORD = re.compile(r"\d+(?:[.,:]\d+)+|[^\W_]+(?:'[^\W_]+)*|'s\b|[,;:%$&+=]")
 _SENTENCE_END = re.compile(r"(?<!\bmr)(?<!\bmrs)(?<!\bms)(?<!\bdr)(?<!\b\w\.\w)([.?!]+)(?:\s+|$)", re.IGNORECASE)
 _ENDINGS = {"n't": "not", "'re": "are", "'ve": "have", "'ll": "will", "'m": "am", "'d": "would", "'s": "'s"}
 _TAKES_IS = frozenset({"it", "he", "she", "that", "there", "here", "what", "who", "where", "when", "why", "how"})
-_CONTRACTIONS = {
+CONTRACTIONS = {
     "can't": ("can", "not"),
     "cannot": ("can", "not"),
     "cant": ("can", "not"),
@@ -56,8 +56,8 @@ def split_words(text: str) -> list[str]:
     """`"What's your x-ray?"` gives `what is your x ray`."""
     words: list[str] = []
     for word in _WORD.findall(unicodedata.normalize("NFKC", text).lower().replace("’", "'")):
-        if word in _CONTRACTIONS:
-            words += _CONTRACTIONS[word]
+        if word in CONTRACTIONS:
+            words += CONTRACTIONS[word]
         elif "'" in word[1:] and (ending := next(filter(word.endswith, _ENDINGS), "")) and ending != word:
             stem = word.removesuffix(ending)
             words += (stem, "is" if ending == "'s" and stem in _TAKES_IS else _ENDINGS[ending])

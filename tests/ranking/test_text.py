@@ -49,3 +49,10 @@ def test_only_misspellings_of_the_characters_own_words_are_corrected(typed, mean
     speller = Speller(dict.fromkeys(["do", "you", "smoke", "diarrhea", "hypertensives"], 5))
 
     assert speller.correct(typed) == meant
+
+
+def test_abbreviations_and_contractions_are_not_misspellings():
+    speller = Speller(dict.fromkeys(["sit", "cold", "is", "that", "your", "done", "the", "back", "pain", "have"], 5))
+
+    assert speller.correct("sti copd ibs thats youre dont") == "sti copd ibs thats youre dont"
+    assert speller.correct("habe teh bak apin") == "have the back pain"
