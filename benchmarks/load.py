@@ -6,6 +6,7 @@ It uses SQLite, or the PostgreSQL and Redis that DATABASE_URL and REDIS_URL name
 
 import argparse
 import asyncio
+import csv
 import json
 import tempfile
 import threading
@@ -15,7 +16,7 @@ from pathlib import Path
 from statistics import quantiles
 from typing import Any
 
-from benchmarks.data import DATA, read_dialogues
+from benchmarks.data import DATA, OUT_OF_SCOPE, read_dialogues
 from tests.installation import Installation
 
 PAUSE = 2.0
@@ -79,8 +80,21 @@ def describe(times: list[float | None], seconds: float) -> str:
     return f"{len(times):,} turns, {len(times) / seconds:.0f} a second, {times.count(None)} errors; {spread}"
 
 
-def measure(bedside: Installation, learners: int, seconds: float, processes: int) -> None:
-    bedside.run("import", "--character", NAME, DATA / "patient")
+def write_first_dialogues(sheet: Path, count: int | None) -> Path:
+    with sheet.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows(
+            [("dialogue", "text", "question")]
+            + [
+                (dialogue.name, turn.text, turn.questions[0] if turn.questions else OUT_OF_SCOPE)
+                for dialogue in read_dialogues("patient/dialogues.csv")[:count]
+                for turn in dialogue.turns
+            ]
+        )
+    return sheet
+
+
+def measure(bedside: Installation, dialogues: Path, learners: int, seconds: float, processes: int) -> None:
+    bedside.run("import", "--character", NAME, DATA / "patient" / "questions.csv", dialogues)
     bedside.run("train", NAME)
     api = bedside.api(NAME)
     port = bedside.serve("--processes", processes).port
@@ -115,11 +129,13 @@ def main() -> None:
     parser.add_argument("--learners", type=int, default=200)
     parser.add_argument("--seconds", type=float, default=60)
     parser.add_argument("--processes", type=int, default=2, help="web processes")
+    parser.add_argument("--dialogues", type=int, help="train on only this many, as a young character would")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         bedside = Installation(Path(folder))
+        dialogues = write_first_dialogues(Path(folder) / "dialogues.csv", options.dialogues)
         try:
-            measure(bedside, **vars(options))
+            measure(bedside, dialogues, options.learners, options.seconds, options.processes)
         finally:
             bedside.remove()
 
