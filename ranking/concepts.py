@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import islice, takewhile
 
 from ranking.corpus import Concept
@@ -124,6 +124,7 @@ class ConceptIndex:
                 self._holders.setdefault(entry, []).append(name)
         self._phrases = PhraseFinder({*self._holders}.union(*self._exclusions.values()))
         self._holding = lru_cache(maxsize=50_000)(self._climb)
+        self.size = cache(lambda name: len(self.expansion(name)))
 
     def _entries(self, name: str, members: Iterable[str]) -> set[str]:
         entries = set()

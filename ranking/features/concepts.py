@@ -52,11 +52,17 @@ def choose_stand_ins(index: ConceptIndex, wordings: Iterable[tuple[str, tuple[in
 
 
 def read_new_members(text: str, index: ConceptIndex, stand_ins: Mapping[str, str], known: Container[str]) -> str:
-    """The text with each concept member that is not made of `known` words replaced by its concept's stand-in."""
+    """The text with each concept member that is not made of `known` words replaced by its concept's stand-in.
+
+    The narrowest concept decides: "brother" is a sibling before it is a man, and so is never read as "boyfriend".
+    """
     words = index.words(text)
     for tag in sorted(index.tag_words(words), key=lambda tag: tag.start - tag.end):
         member = words[tag.start : tag.end]
-        choices = {stand_ins[concept] for concept in tag.concepts if stand_ins.get(concept)}
-        if len(choices) == 1 and not all(word in known for word in member):
-            text = re.sub(r"\b" + r"\W+".join(map(re.escape, member)) + r"\b", choices.pop(), text)
+        if all(word in known for word in member) or not any(map(stand_ins.get, tag.concepts)):
+            continue
+        sizes = {concept: index.size(concept) for concept in tag.concepts if concept in stand_ins}
+        choices = {stand_ins[concept] for concept, size in sizes.items() if size == min(sizes.values())}
+        if len(choices) == 1 and (stand_in := choices.pop()):
+            text = re.sub(r"\b" + r"\W+".join(map(re.escape, member)) + r"\b", stand_in, text)
     return text

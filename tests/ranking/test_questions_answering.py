@@ -181,6 +181,17 @@ def test_a_new_concept_member_works_although_no_variant_has_it(brand, options):
     assert ask(train(corpus, **options).ranker, f"do you take {brand}").questions == (IBUPROFEN,)
 
 
+def test_a_new_member_is_read_by_its_narrowest_concept():
+    names = "Do you have a boyfriend?", "Do you have siblings?", "Is your sister well?"
+    concepts = (
+        Concept("sibling", ("sibling", "sister", "brother")),
+        Concept("man", ("boyfriend", "brother", "father", "uncle", "nephew")),
+    )
+    corpus = replace(CLINIC, questions=(*CLINIC.questions, *map(Question, names)), concepts=concepts)
+
+    assert ask(train(corpus).ranker, "do you have a brother").guesses[0].question == "Do you have siblings?"
+
+
 def test_a_new_member_of_a_broad_concept_is_not_taken_for_one_of_the_others():
     questions = (*CLINIC.questions, Question("Do you take aspirin?"))
     corpus = replace(CLINIC, questions=questions, concepts=(Concept("drug", ("ibuprofen", "aspirin", "zorblax")),))
