@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -9,7 +10,7 @@ from scipy.sparse import csr_array
 from ranking.corpus import Corpus
 from ranking.encoder import Encoder
 from ranking.features.meaning import Centroids, fit_centroids
-from ranking.loglinear import Floats, Integers
+from ranking.loglinear import Booleans, Floats, Integers
 from ranking.questions.examples import Examples
 from ranking.questions.experts import COLUMN, PRIOR, Shortlists, closeness_of, log_kernel
 from ranking.questions.kernel import Points, Ridge, fit_ridge
@@ -17,7 +18,7 @@ from ranking.questions.reading import Readings
 from ranking.questions.store import VectorStore
 
 FEW_TEXTS = 2500
-"""Past this many texts, a second encoder adds little and takes long to read them."""
+"""Past this many wordings and annotated turns, a second encoder adds little and takes long to read them."""
 SURE = 0.9
 """A text is not read again if, by the starting weights, its best question is this likely."""
 FIRST = [COLUMN[name] for name in ("kernel", "log_kernel", "centroid")]
@@ -44,9 +45,11 @@ class SecondOpinion:
         previous: "SecondOpinion | None",
         progress: Callable[[float], None],
     ) -> tuple["SecondOpinion", Opinions]:
-        """With its opinion of each example, formed without that example's fold."""
-        store = VectorStore.fill(readings.texts, encoder, previous.store if previous else None, progress)
-        vectors = store.look_up(readings.texts)
+        """With its opinion of each labelled example, formed without that example's fold."""
+        texts = list(compress(readings.texts, examples.labelled))
+        store = VectorStore.fill(texts, encoder, previous.store if previous else None, progress)
+        vectors = np.zeros((len(points), store.vectors.shape[1]), dtype=np.float32)
+        vectors[examples.labelled] = store.look_up(texts)
         ridge, kernel = fit_ridge(points.with_vectors(vectors), targets, examples, lambda _: progress(1))
         held_out = np.zeros((*targets.shape, 3), dtype=np.float32)
         unseen = [examples.folds == fold for fold in (*examples.held_out_folds, None)]
@@ -62,17 +65,19 @@ class SecondOpinion:
 
 def suited_to(corpus: Corpus, encoder: Encoder | None) -> Encoder | None:
     """The encoder, without its `second` if the corpus has too many texts for that."""
-    if encoder and encoder.second and len(Examples.of(corpus).rows) > FEW_TEXTS:
+    if encoder and encoder.second and Examples.of(corpus).labelled.sum() > FEW_TEXTS:
         return replace(encoder, second=None)
     return encoder
 
 
-def reconsider(shortlists: Shortlists, ask: Callable[[Integers], Opinions]) -> Shortlists:
+def reconsider(
+    shortlists: Shortlists, ask: Callable[[Integers], Opinions], among: Booleans | bool = True
+) -> Shortlists:
     """Add how the second opinion differs from the first. `ask` is given the rows in doubt, if there are any."""
     totals = shortlists.values @ PRIOR[: shortlists.values.shape[2]]
     best_shares = 1 / np.exp(totals - totals.max(axis=1, keepdims=True)).sum(axis=1)
     # An author's own wording is never in doubt, and if two questions share it only the dialogue may part them.
-    rows = np.flatnonzero((best_shares < SURE) & ~shortlists.values[:, :, COLUMN["exact"]].any(axis=1))
+    rows = np.flatnonzero(among & (best_shares < SURE) & ~shortlists.values[:, :, COLUMN["exact"]].any(axis=1))
     if not len(rows):
         return shortlists
     opinions = np.take_along_axis(ask(rows), shortlists.questions[rows, :, None], axis=1)

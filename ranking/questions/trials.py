@@ -55,7 +55,7 @@ def try_folds(
             parts.append(experts.shortlist(readings.take(chunk), context[chunk], kernel.take(chunk)))
         shortlists = Shortlists.join(parts)
         if second is not None:
-            shortlists = reconsider(shortlists, partial(np.take, second[rows], axis=0))
+            shortlists = reconsider(shortlists, partial(np.take, second[rows], axis=0), examples.labelled[rows])
         questions[rows], closeness[rows] = shortlists.questions, shortlists.closeness
         values[rows] = experts.in_dialogue(shortlists, _guessed_histories(examples, rows, shortlists, experts))
     rows = np.flatnonzero(examples.labelled & (examples.folds >= 0))

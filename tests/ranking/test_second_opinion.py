@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from benchmarks import data
+from ranking.corpus import Dialogue, Turn
 from ranking.encoder import DEFAULT_ENCODER, DEFAULT_SECOND_ENCODER, load_encoder
 from ranking.evaluation import evaluate_questions, predict_fold
 from ranking.questions import QuestionRanker, second_opinion
@@ -44,6 +45,18 @@ def test_a_character_with_many_texts_does_without_it_and_so_do_its_folds(read_ag
     assert train().ranker.encoder_names == (DEFAULT_ENCODER,)
     assert predict_fold(CLINIC, 0, encoder=load_encoder())
     assert read_again == []
+
+
+def test_turns_that_nobody_annotated_are_neither_counted_nor_read_again(read_again, monkeypatch):
+    monkeypatch.setattr(second_opinion, "FEW_TEXTS", len(Examples.of(CLINIC).rows) + 1)
+    annotated = Turn("and are you a smoker at all", (CLINIC.questions[0].text,))
+    chat = Dialogue("chat", (Turn(VAGUE), Turn("lovely weather today"), annotated))
+
+    ranker = train(replace(CLINIC, dialogues=(*CLINIC.dialogues, chat))).ranker
+
+    assert ranker.encoder_names == (DEFAULT_ENCODER, DEFAULT_SECOND_ENCODER)
+    assert annotated.text in read_again
+    assert VAGUE not in read_again
 
 
 def test_it_helps_a_character_with_few_examples(shared):
