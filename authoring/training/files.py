@@ -3,6 +3,11 @@
 SQLite has one writer at a time. Writing or deleting a whole file at once would keep every learner's turn waiting.
 """
 
+import time
+from collections.abc import Iterable, Iterator
+
+from django.db import connection
+
 from authoring.training.models import FilePart, Job, ModelFile
 
 PART_BYTES = 2**19
@@ -11,7 +16,7 @@ PART_BYTES = 2**19
 def write_file(job: Job, data: bytes) -> ModelFile:
     """The file belongs to no model until the job ends well."""
     file = ModelFile.objects.create(job=job)
-    for start in range(0, len(data), PART_BYTES):
+    for start in _with_pauses(range(0, len(data), PART_BYTES)):
         file.parts.create(data=data[start : start + PART_BYTES])
     return file
 
@@ -23,6 +28,15 @@ def read_file(model_id: int) -> bytes:
 def sweep_files() -> None:
     """Delete the files of deleted models, and of jobs that did not end well."""
     for file in ModelFile.objects.filter(model=None).exclude(job__state=Job.State.RUNNING):
-        for pk in list(file.parts.values_list("pk", flat=True)):
+        for pk in _with_pauses(list(file.parts.values_list("pk", flat=True))):
             FilePart.objects.filter(pk=pk).delete()
         file.delete()
+
+
+def _with_pauses(steps: Iterable[int]) -> Iterator[int]:
+    """SQLite has no queue of writers: one that waits sleeps and tries again, and so needs a gap to get in."""
+    for step in steps:
+        started = time.perf_counter()
+        yield step
+        if connection.vendor == "sqlite":
+            time.sleep(time.perf_counter() - started)
