@@ -1,7 +1,7 @@
 """How often the pattern matcher agrees with the real engine, on a patient's own samples and patterns.
 
 Run `python -m benchmarks.chatscript_engine VP_CHATSCRIPT CHATSCRIPT` on checkouts of OSU-slatelab/vp-chatscript and
-ChatScript/ChatScript, the second with `BINARIES/ChatScript` built. The engine runs in `local` mode in a scratch folder.
+ChatScript/ChatScript, the second built by `make server`. The engine runs in `local` mode in a scratch folder.
 It is given the patient's concepts and patterns, and none of the patient's own script.
 """
 
