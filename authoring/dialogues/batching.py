@@ -55,7 +55,7 @@ def _answer_all() -> None:
     rushed = _rush.is_on_after(len(turns), time.monotonic())
     for model in {id(turn[0]): turn[0] for turn in turns}.values():
         _, texts, histories, futures = zip(*(turn for turn in turns if turn[0] is model), strict=True)
-        used = replace(model, questions=replace(model.questions, second=None)) if rushed else model
+        used = replace(model, questions=model.questions.without_second) if rushed else model
         try:
             chats = used.answer_dialogues([[text] for text in texts], histories)
             for future, (exchange,) in zip(futures, chats, strict=True):

@@ -1,7 +1,7 @@
 """A trained question ranker."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import accumulate, pairwise
 from typing import Any
@@ -66,6 +66,11 @@ class QuestionRanker:
         """The encoders that it needs to answer: none, one, or one and a second."""
         stores = [self.reader.store, *([self.second.store] if self.second else [])]
         return tuple(store.encoder_name for store in stores if store.encoder_name)
+
+    @cached_property
+    def without_second(self) -> "QuestionRanker":
+        """The same ranker on its first encoder alone: quicker, and a little less accurate."""
+        return replace(self, second=None)
 
     def read_ahead(self, text: str) -> None:
         """Do the part of `interpret` that runs well beside other threads: fetching the encoders, and the first one."""
