@@ -3,6 +3,7 @@
 import csv
 import os
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
@@ -36,6 +37,11 @@ def read_dialogues(sheet: str) -> tuple[Dialogue, ...]:
     """In a sheet with no `dialogue` column, each row is a dialogue of its own."""
     groups = groupby(enumerate(read_rows(sheet)), lambda numbered: numbered[1].get("dialogue", str(numbered[0])))
     return tuple(Dialogue(name, tuple(_turn(row) for _, row in rows)) for name, rows in groups)
+
+
+def write_dialogues(path: Path, rows: Iterable[tuple[str, str, str]]) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([("dialogue", "text", "question"), *rows])
 
 
 def patient() -> Corpus:

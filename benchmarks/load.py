@@ -6,7 +6,6 @@ It uses SQLite, or the PostgreSQL and Redis that DATABASE_URL and REDIS_URL name
 
 import argparse
 import asyncio
-import csv
 import json
 import tempfile
 import threading
@@ -16,7 +15,7 @@ from pathlib import Path
 from statistics import quantiles
 from typing import Any
 
-from benchmarks.data import DATA, OUT_OF_SCOPE, read_dialogues
+from benchmarks.data import DATA, read_dialogues, read_rows, write_dialogues
 from tests.installation import Installation
 
 PAUSE = 2.0
@@ -80,21 +79,16 @@ def describe(times: list[float | None], seconds: float) -> str:
     return f"{len(times):,} turns, {len(times) / seconds:.0f} a second, {times.count(None)} errors; {spread}"
 
 
-def write_first_dialogues(sheet: Path, count: int | None) -> Path:
-    with sheet.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows(
-            [("dialogue", "text", "question")]
-            + [
-                (dialogue.name, turn.text, turn.questions[0] if turn.questions else OUT_OF_SCOPE)
-                for dialogue in read_dialogues("patient/dialogues.csv")[:count]
-                for turn in dialogue.turns
-            ]
-        )
-    return sheet
+def first_dialogues(count: int | None) -> list[tuple[str, str, str]]:
+    rows = [(row["dialogue"], row["text"], row["question"]) for row in read_rows("patient/dialogues.csv")]
+    kept = set(list(dict.fromkeys(row[0] for row in rows))[:count])
+    return [row for row in rows if row[0] in kept]
 
 
-def measure(bedside: Installation, dialogues: Path, learners: int, seconds: float, processes: int) -> None:
-    bedside.run("import", "--character", NAME, DATA / "patient" / "questions.csv", dialogues)
+def measure(bedside: Installation, dialogues: int | None, learners: int, seconds: float, processes: int) -> None:
+    sheet = bedside.folder / "dialogues.csv"
+    write_dialogues(sheet, first_dialogues(dialogues))
+    bedside.run("import", "--character", NAME, DATA / "patient" / "questions.csv", sheet)
     bedside.run("train", NAME)
     api = bedside.api(NAME)
     port = bedside.serve("--processes", processes).port
@@ -133,9 +127,8 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         bedside = Installation(Path(folder))
-        dialogues = write_first_dialogues(Path(folder) / "dialogues.csv", options.dialogues)
         try:
-            measure(bedside, dialogues, options.learners, options.seconds, options.processes)
+            measure(bedside, **vars(options))
         finally:
             bedside.remove()
 

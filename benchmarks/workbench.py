@@ -1,7 +1,6 @@
 """Time and peak memory of every command, page and endpoint, on the patient and on ten times its turns."""
 
 import argparse
-import csv
 import json
 import os
 import subprocess
@@ -15,7 +14,7 @@ from statistics import median
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks.data import DATA, read_rows
+from benchmarks.data import DATA, read_rows, write_dialogues
 from tests.browser.visitor import Visitor, launch_chromium
 from tests.installation import PASSWORD, Installation
 
@@ -26,15 +25,12 @@ Measure = tuple[str, float, float | None]
 """What was done, its seconds, and its peak megabytes."""
 
 
-def write_dialogues(path: Path, scale: int) -> None:
+def copied_dialogues(scale: int) -> Iterator[tuple[str, str, str]]:
     """Every fifth dialogue is left for the annotators."""
-    with path.open("w", encoding="utf-8", newline="") as file:
-        sheet = csv.writer(file)
-        sheet.writerow(["dialogue", "text", "question"])
-        for copy, opening in enumerate(OPENINGS[:scale]):
-            for row in read_rows("patient/dialogues.csv"):
-                label = row["question"] if int(row["dialogue"]) % 5 else ""
-                sheet.writerow([f"{copy}-{row['dialogue']}", opening + row["text"], label])
+    for copy, opening in enumerate(OPENINGS[:scale]):
+        for row in read_rows("patient/dialogues.csv"):
+            label = row["question"] if int(row["dialogue"]) % 5 else ""
+            yield f"{copy}-{row['dialogue']}", opening + row["text"], label
 
 
 def command(bedside: Installation, label: str, *arguments: object, stdin: str = "") -> Measure:
@@ -51,7 +47,7 @@ def command(bedside: Installation, label: str, *arguments: object, stdin: str = 
 
 
 def commands(bedside: Installation, scale: int, thorough: bool) -> Iterator[Measure]:
-    write_dialogues(bedside.folder / "turns.csv", scale)
+    write_dialogues(bedside.folder / "turns.csv", copied_dialogues(scale))
     (bedside.folder / "edit.csv").write_text("question,variant\nwhere is the pain,point to the sore spot")
     sheets = DATA / "patient" / "questions.csv", "turns.csv"
     yield command(bedside, "import, into a new folder", "import", "--character", NAME, *sheets)
