@@ -1,7 +1,7 @@
 """Everything that a character is trained on, as one frozen value."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 CLARIFY_CLASS = "(clarify)"
@@ -13,7 +13,7 @@ ConditionKind = Literal["first_time", "asked_again", "after_question", "fact"]
 
 @dataclass(frozen=True, slots=True)
 class Question:
-    """A canonical question. Its text is its name, and counts as one of its wordings."""
+    """A canonical question. Its text counts as one of its wordings. Everything else refers to it by its `key`."""
 
     text: str
     variants: tuple[str, ...] = ()
@@ -21,7 +21,13 @@ class Question:
     response_class: str = ""
     pattern: str = ""
     follows: tuple[str, ...] = ()
-    """Questions that this one expects just before it, as a ChatScript rejoinder does."""
+    """The keys of questions that this one expects just before it, as a ChatScript rejoinder does."""
+    id: str = ""
+    """Lasts while the text is edited. It is never shown, and no result depends on what it is."""
+
+    @property
+    def key(self) -> str:
+        return self.id or self.text
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +52,7 @@ class Intention:
 class Condition:
     """What must hold for a response to be said.
 
-    `subject` is the earlier question for `after_question`, and the fact's name for `fact`.
+    `subject` is the earlier question's key for `after_question`, and the fact's name for `fact`.
     A `fact` condition with no `value` holds whenever that fact is filled in.
     """
 
@@ -72,6 +78,7 @@ class Turn:
 
     text: str
     questions: tuple[str, ...] = ()
+    """The keys of the questions that it asks."""
     out_of_scope: bool = False
     response: str = ""
     """The name of the right response, where a person chose one."""
@@ -99,3 +106,28 @@ class Corpus:
     facts: Mapping[str, str] = field(default_factory=dict)
     error_rate: float = DEFAULT_ERROR_RATE
     """The share of its answers that the character may get wrong."""
+
+    @property
+    def texts(self) -> dict[str, str]:
+        """Each question's text, by its key."""
+        return {question.key: question.text for question in self.questions}
+
+    def with_ids(self, ids: Mapping[str, str]) -> "Corpus":
+        """The same corpus under other ids, given by present key. A question that `ids` lacks is keyed by its text."""
+        new_keys = {question.key: ids.get(question.key) or question.text for question in self.questions}
+
+        def keys(old: tuple[str, ...]) -> tuple[str, ...]:
+            return tuple(new_keys.get(key, key) for key in old)
+
+        def condition(old: Condition) -> Condition:
+            return replace(old, subject=keys((old.subject,))[0]) if old.kind == "after_question" else old
+
+        def turn(old: Turn) -> Turn:
+            return replace(old, questions=keys(old.questions), matched=old.matched and keys(old.matched))
+
+        return replace(
+            self,
+            questions=tuple(replace(q, id=ids.get(q.key, ""), follows=keys(q.follows)) for q in self.questions),
+            dialogues=tuple(replace(each, turns=tuple(map(turn, each.turns))) for each in self.dialogues),
+            responses=tuple(replace(r, conditions=tuple(map(condition, r.conditions))) for r in self.responses),
+        )

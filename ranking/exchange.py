@@ -9,6 +9,7 @@ Decision = Literal["answer", "clarify", "fallback"]
 @dataclass(frozen=True, slots=True)
 class Guess:
     question: str
+    """Its key, as is every question in an `Exchange`."""
     confidence: float
 
 

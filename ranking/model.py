@@ -3,7 +3,7 @@
 import io
 import json
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -28,6 +28,11 @@ class Model:
 
     questions: QuestionRanker
     responses: ResponseRanker
+
+    @property
+    def texts(self) -> Mapping[str, str]:
+        """Each question's text, by its key."""
+        return {key: question.text for key, question in self.responses.chooser.repertoire.questions.items()}
 
     def answer(self, text: str, history: Sequence[Exchange] = ()) -> Exchange:
         """Reply to one turn. `history` holds this dialogue's earlier exchanges, oldest first."""

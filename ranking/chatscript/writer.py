@@ -24,6 +24,7 @@ _OUTPUT_PIECE = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|[\\\[\](){}\"#$%^~@_=]|(?<!\
 
 def write_top(corpus: Corpus) -> str:
     """Everything but the dialogues. What ChatScript cannot express goes in comments, which the engine ignores."""
+    corpus = corpus.with_ids({})
     topics = _Topics(corpus)
     concepts = (concept for concept in corpus.concepts if concept.name not in topics.keywords)
     blocks = [

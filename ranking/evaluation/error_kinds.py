@@ -56,7 +56,7 @@ class ErrorSorter:
         self._wordings: dict[str, Counter[frozenset[str]]] = defaultdict(Counter)
         self._askers: dict[frozenset[str], set[str]] = defaultdict(set)
         self._uses = Counter(word for concept in corpus.concepts for m in concept.members for word in words_in(m))
-        names = [(question.text, question.text) for question in corpus.questions]
+        names = [(question.key, question.text) for question in corpus.questions]
         for question, text in [*names, *((each.questions[0], each.text) for each in held_out if each.questions)]:
             words = words_in(text)
             self._wordings[question][words] += 1

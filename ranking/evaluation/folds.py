@@ -61,7 +61,7 @@ def split_fold(corpus: Corpus, fold: int, folds: int = FOLDS) -> tuple[Corpus, l
         held = question.variants[(fold - seen) % folds :: folds]
         seen += len(question.variants)
         questions.append(replace(question, variants=tuple(text for text in question.variants if text not in held)))
-        test += [Dialogue("", (Turn(text, (question.text,)),)) for text in held]
+        test += [Dialogue("", (Turn(text, (question.key,)),)) for text in held]
     return replace(corpus, questions=tuple(questions)), test, []
 
 

@@ -20,7 +20,7 @@ DISTINCTIVE_ANSWER = 20
 @dataclass(frozen=True, slots=True)
 class Twins:
     kept: str
-    """The one with more examples."""
+    """The key of the one with more examples."""
     merged: str
     errors: int
     """The held-out texts of either that were taken for the other."""
@@ -30,7 +30,7 @@ class Twins:
 
 def find_twins(corpus: Corpus, held_out: Sequence[HeldOut], vectors: NDArray[np.float32]) -> list[Twins]:
     """Likeliest first. `vectors` has a unit vector for the text of each of the corpus's questions."""
-    names = [question.text for question in corpus.questions]
+    names, texts = [question.key for question in corpus.questions], corpus.texts
     place = {name: index for index, name in enumerate(names)}
     support = Counter(each.questions[0] for each in held_out if each.questions)
     confused = Counter(
@@ -53,4 +53,4 @@ def find_twins(corpus: Corpus, held_out: Sequence[HeldOut], vectors: NDArray[np.
         score = float(similarity[a, b]) + CONFUSION_WEIGHT * mixing + SAME_ANSWER_WEIGHT * same_answer
         if score >= ENOUGH:
             found.append(Twins(kept, merged, errors, same_answer, score))
-    return sorted(found, key=lambda twins: (-twins.score, twins.kept, twins.merged))
+    return sorted(found, key=lambda twins: (-twins.score, texts[twins.kept], texts[twins.merged]))

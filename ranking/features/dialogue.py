@@ -49,7 +49,7 @@ class Script:
 
     @classmethod
     def of(cls, corpus: Corpus) -> "Script":
-        place = {question.text: i for i, question in enumerate(corpus.questions)}
+        place = {question.key: i for i, question in enumerate(corpus.questions)}
         topic = {"": -1} | {question.topic: i for i, question in enumerate(corpus.questions) if question.topic}
         follows = {
             place[earlier] * len(place) + later

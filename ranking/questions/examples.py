@@ -37,17 +37,17 @@ class Examples:
 
     @classmethod
     def of(cls, corpus: Corpus) -> "Examples":
-        place = {question.text: i for i, question in enumerate(corpus.questions)}
+        place = {question.key: i for i, question in enumerate(corpus.questions)}
         if not place:
             raise ValueError("A character needs at least one question before it can be trained.")
         if len(place) < len(corpus.questions):
-            twice = next(each.text for i, each in enumerate(corpus.questions) if place[each.text] != i)
+            twice = next(each.key for i, each in enumerate(corpus.questions) if place[each.key] != i)
             raise ValueError(f"Two questions are both named “{twice}”. Merge them, or rename one.")
-        rows = [Example(Turn(name, (name,)), (i,), -1) for name, i in place.items()]
+        rows = [Example(Turn(each.text, (each.key,)), (i,), -1) for i, each in enumerate(corpus.questions)]
         # Every question loses its first variant in the same fold. Otherwise the one that is a wording short would
         # be the right one, and the second stage would learn that.
         rows += [
-            Example(Turn(text, (question.text,)), (i,), number % FOLDS)
+            Example(Turn(text, (question.key,)), (i,), number % FOLDS)
             for i, question in enumerate(corpus.questions)
             for number, text in enumerate(question.variants)
         ]

@@ -50,6 +50,7 @@ class QuestionRanker:
     """Made by `train_questions`. It never changes, and threads may share it."""
 
     questions: tuple[str, ...]
+    """Their keys."""
     thresholds: Thresholds
     reader: Reader
     context_axes: Vectors

@@ -92,7 +92,7 @@ class Reader:
             matches[text] = reader._match(text)
             progress(1.0)
         reader = replace(reader, matches=matches)
-        place = {row.turn.text: row.questions[0] for row in examples.rows if row.fold < 0}
+        place = {row.turn.questions[0]: row.questions[0] for row in examples.rows if row.fold < 0}
         outside = [named_places(row.turn.matched, place) for row in examples.rows]
         readings = reader._read(spelled, texts, outside)
         weights = term_weights(readings.terms[labelled])

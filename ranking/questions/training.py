@@ -85,7 +85,7 @@ def _train(
     )
     weighing = stage("Working out when to be sure", 0.85, 1.0)
     scorer = Scorer.fit(trials.lessons.take(trials.fair), lambda: weighing(0))
-    names, members = tuple(question.text for question in corpus.questions), csr_array(targets.T)
+    names, members = tuple(question.key for question in corpus.questions), csr_array(targets.T)
     held_out, thresholds = cross_fit(trials, examples, readings.vectors, members, corpus.error_rate, weighing)
     experts = next(fit_experts(examples, readings, answers, script, [None]))
     wordings = tuple(row.turn.text if row.questions else "" for row in examples.rows)

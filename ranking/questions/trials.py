@@ -76,7 +76,7 @@ def cross_fit(
 ) -> tuple[tuple[HeldOut, ...], Thresholds]:
     """Score each trial with a second stage that has not seen it. Those scores also set the model's thresholds."""
     lessons = trials.lessons
-    names = [row.turn.text for row in examples.rows[: members.shape[0]]]
+    names = [row.turn.questions[0] for row in examples.rows[: members.shape[0]]]
     order, confidences = np.zeros(trials.questions.shape, dtype=int), np.zeros(trials.questions.shape)
     # A variant goes by its place, not its fold: where each question has one variant, all are in the same fold.
     parts = np.where(examples.authored, np.arange(len(examples.rows)), examples.folds)[trials.rows] % CROSS_FITS

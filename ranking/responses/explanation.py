@@ -8,6 +8,7 @@ from typing import Literal
 from ranking.corpus import Condition, Response
 from ranking.responses.choice import Choice, Chooser
 from ranking.responses.features import FITS
+from ranking.responses.repertoire import Repertoire
 from ranking.responses.situation import holds
 from ranking.responses.slots import fill_slots
 
@@ -65,11 +66,11 @@ def explain_choice(chooser: Chooser, choice: Choice, facts: dict[str, str]) -> l
     return sorted(candidates, key=lambda one: (one.outcome != "won", one.outcome == "ruled out", -one.probability))
 
 
-def describe_condition(condition: Condition) -> str:
+def describe_condition(condition: Condition, repertoire: Repertoire) -> str:
     if condition.kind == "fact":
         return f"when the fact “{condition.subject}” is {f'“{condition.value}”' if condition.value else 'filled in'}"
     if condition.kind == "after_question":
-        return f"after “{condition.subject}”"
+        return f"after “{repertoire.text_of(condition.subject)}”"
     return "the first time that it is asked" if condition.kind == "first_time" else "when it is asked again"
 
 
@@ -77,7 +78,8 @@ def _obstacle(chooser: Chooser, choice: Choice, response: Response) -> str:
     if missing := chooser.repertoire.missing[response.name]:
         return f"No fact fills {', '.join(f'{{{name}}}' for name in missing)}."
     failed = [test for test in response.conditions if not holds(test, choice.situation, chooser.repertoire)]
-    return f"It is said only {' and '.join(map(describe_condition, failed))}." if failed else "It has no text."
+    described = " and ".join(describe_condition(condition, chooser.repertoire) for condition in failed)
+    return f"It is said only {described}." if failed else "It has no text."
 
 
 def _reason(chooser: Chooser, choice: Choice, response: Response, places: dict[str, int]) -> str:
@@ -105,7 +107,7 @@ def _advantages(chooser: Chooser, choice: Choice, winner: int, loser: int) -> st
     """The features that add most to the winner's lead."""
     options, weights, situation = chooser.options(choice.response_class), chooser.weights, choice.situation
     lead: dict[str, float] = Counter()  # type: ignore[assignment]
-    conditions = " and ".join(map(describe_condition, options[winner].conditions))
+    conditions = " and ".join(describe_condition(each, chooser.repertoire) for each in options[winner].conditions)
     lead[f"it is meant to be said {conditions}"] = options[winner].head_start - options[loser].head_start
     fits = Counter(weights.features.fits(options[winner], situation))
     fits.subtract(weights.features.fits(options[loser], situation))
@@ -115,6 +117,7 @@ def _advantages(chooser: Chooser, choice: Choice, winner: int, loser: int) -> st
     if table := weights.tables.get(choice.response_class):
         for name in filter(table.rows.__contains__, weights.features.evidence(situation)):
             kind, _, value = name.partition(":")
+            value = chooser.repertoire.text_of(value) if kind == "after" else value
             words = "it is picked at the start of a dialogue" if name == "after:" else _EVIDENCE[kind].format(value)
             row = table.weights[table.rows[name]]
             lead[words] += float(row[winner] - row[loser])

@@ -76,7 +76,7 @@ class ResponseRanker:
         facts = self.chooser.repertoire.facts
         if choice.situation.question != CLARIFY_CLASS and choice.response_class != CLARIFY_CLASS:
             return facts
-        *others, last = [f"“{question}”" for question in exchange.questions]
+        *others, last = [f"“{self.chooser.repertoire.text_of(question)}”" for question in exchange.questions]
         return {**facts, OPTIONS_SLOT: f"{', '.join(others)} or {last}" if others else last}
 
     def to_arrays(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:

@@ -43,7 +43,7 @@ def plain_intention(intention: Intention) -> Intention:
 
 class Repertoire:
     def __init__(self, corpus: Corpus) -> None:
-        self.questions = {question.text: question for question in corpus.questions}
+        self.questions = {question.key: question for question in corpus.questions}
         self.responses = {response.name: response for response in corpus.responses}
         self.facts = fact_values(corpus.facts)
         self.concepts = ConceptIndex(corpus.concepts, corpus.replacements)
@@ -72,9 +72,13 @@ class Repertoire:
         """Empty for a question that has no class, or that this model lacks."""
         return self.questions[question].response_class if question in self.questions else ""
 
+    def text_of(self, question: str) -> str:
+        """The words of the question with this key. Any other name, such as a reserved class's, is its own text."""
+        return self.questions[question].text if question in self.questions else question
+
     def to_json(self) -> dict[str, Any]:
         return {
-            "questions": [[q.text, q.topic, q.response_class] for q in self.questions.values()],
+            "questions": [[q.text, q.topic, q.response_class, q.id] for q in self.questions.values()],
             "responses": [asdict(response) for response in self.responses.values()],
             "concepts": [[c.name, c.members, c.exclusions] for c in self._corpus.concepts],
             "replacements": dict(self._corpus.replacements),
@@ -84,7 +88,7 @@ class Repertoire:
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> "Repertoire":
         corpus = Corpus(
-            tuple(Question(text, topic=topic, response_class=name) for text, topic, name in saved["questions"]),
+            tuple(Question(text, (), topic, name, id=id) for text, topic, name, id in saved["questions"]),
             responses=tuple(map(_response, saved["responses"])),
             concepts=tuple(Concept(name, tuple(held), tuple(excluded)) for name, held, excluded in saved["concepts"]),
             replacements=saved["replacements"],

@@ -17,7 +17,7 @@ _MAX_WORDS = 100
 @dataclass(frozen=True, slots=True)
 class Situation:
     question: str
-    """The question to answer; on a `clarify` or `fallback`, the name of that class."""
+    """The key of the question to answer; on a `clarify` or `fallback`, the name of that class."""
     topic: str
     words: tuple[str, ...]
     history: Sequence[Exchange]
@@ -93,7 +93,9 @@ class Observer:
         topic = name_key(repertoire.questions[question].topic) if question in repertoire.questions else ""
         evidence = list(dict.fromkeys(evidence))
         if exchange.focus is None:
-            focus = self.focus_tagger.revise(self._mentioned(words, question) | ({topic} - {""}), evidence)
+            focus = self.focus_tagger.revise(
+                self._mentioned(words, repertoire.text_of(question)) | ({topic} - {""}), evidence
+            )
         else:
             focus = _keys(exchange.focus)
         if exchange.known is None:
