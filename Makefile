@@ -8,11 +8,12 @@ run: .venv/installed
 
 test: .venv/installed-for-tests
 	@command -v chromium || command -v chromium-browser || $(BIN)/playwright install chromium
-	$(BIN)/pytest $(TESTS)
+	$(BIN)/pytest --numprocesses=auto --maxprocesses=8 --dist=worksteal $(TESTS)
 
 lint: .venv/installed-for-tests
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports
 	BEDSIDE_HOME=.mypy_cache/home $(BIN)/mypy
 
 $(BIN)/python:

@@ -25,13 +25,13 @@ from django.test import Client  # noqa: E402
 from django.urls import reverse  # noqa: E402
 from django.utils import timezone  # noqa: E402
 
+from authoring.annotation.inbox import refresh_predictions  # noqa: E402
 from authoring.assessment.checklists import add_items, share  # noqa: E402
-from authoring.content.concepts import add_to_concept  # noqa: E402
+from authoring.chat.turns import start_dialogue, take_turn  # noqa: E402
 from authoring.content.models import Character  # noqa: E402
-from authoring.dialogues.chat import start_dialogue, take_turn  # noqa: E402
-from authoring.dialogues.inbox import refresh_predictions  # noqa: E402
 from authoring.dialogues.models import Dialogue, Turn  # noqa: E402
-from authoring.training.tasks import run_job  # noqa: E402
+from authoring.editing.concepts import add_to_concept  # noqa: E402
+from authoring.worker.tasks import run_job  # noqa: E402
 from tests.routes import routes  # noqa: E402
 
 Request = tuple[str, Callable[[], Any]]

@@ -68,7 +68,7 @@ class Api:
 
 
 class Installation:
-    def __init__(self, folder, command=(sys.executable, "-m", "authoring.site.cli"), **environment):
+    def __init__(self, folder, command=(sys.executable, "-m", "authoring.commands.cli"), **environment):
         folder.mkdir(exist_ok=True)
         self.folder, self.command, self.server, self.port = folder, list(command), None, free_port()
         self.address = f"http://127.0.0.1:{self.port}"
@@ -79,6 +79,9 @@ class Installation:
             self._on_postgres(f"CREATE DATABASE {self.database}")
             self.environment["DATABASE_URL"] = urlsplit(server_url)._replace(path=f"/{self.database}").geturl()
         if self.environment.get("REDIS_URL") and "REDIS_URL" not in environment:
+            # Tests that run side by side must not take each other's jobs.
+            number = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw")) + 1
+            self.environment["REDIS_URL"] = urlsplit(os.environ["REDIS_URL"])._replace(path=f"/{number}").geturl()
             redis.from_url(self.environment["REDIS_URL"]).flushdb()
 
     def run(self, *arguments, stdin="", status=0, **environment):

@@ -11,9 +11,9 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from authoring.accounts.models import ApiToken, Invitation, Membership, Role
+from authoring.base.errors import Refusal
+from authoring.content.locking import locked
 from authoring.content.models import Character
-from authoring.history.recorder import recording
-from authoring.site.errors import Refusal
 
 INVITATION_LIFE = timedelta(days=14)
 
@@ -54,7 +54,7 @@ def accept_invitation(invitation: Invitation, user: User) -> None:
 def change_role(membership: Membership, role: int | None) -> None:
     """With no role, the person is taken off the character. Whoever stops being an owner loses their API tokens."""
     character = membership.character
-    with recording(character, None):
+    with locked(character):
         if role != Role.OWNER:
             if not character.memberships.filter(role=Role.OWNER).exclude(pk=membership.pk).exists():
                 raise Refusal("A character needs an owner. Make someone else an owner first.")

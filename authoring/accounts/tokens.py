@@ -5,8 +5,8 @@ import hashlib
 from django.contrib.auth.models import User
 
 from authoring.accounts.models import ApiToken, new_token
+from authoring.base.wording import NAME_LIMIT, checked
 from authoring.content.models import Character
-from authoring.content.wording import NAME_LIMIT, checked
 
 
 def create_token(character: Character, name: str, scope: str, *, by: User) -> str:

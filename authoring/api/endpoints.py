@@ -13,14 +13,14 @@ from authoring.accounts.models import ApiToken
 from authoring.accounts.tokens import find_token
 from authoring.api import schemas
 from authoring.assessment.grading import grade_dialogue
-from authoring.dialogues.chat import find_chat, finish_dialogue, start_dialogue, take_turn
+from authoring.base.downloads import download
+from authoring.base.errors import Refusal
+from authoring.chat.turns import find_chat, finish_dialogue, start_dialogue, take_turn
 from authoring.dialogues.logs import described
 from authoring.dialogues.models import Dialogue
 from authoring.exchange.exporting import export_character
 from authoring.exchange.importing import import_readings, read_files
 from authoring.exchange.uploads import uploaded_files
-from authoring.site.errors import Refusal
-from authoring.site.http import download
 from authoring.training.jobs import request_job
 from authoring.training.models import Job
 

@@ -7,12 +7,13 @@ from django.contrib.auth.models import User
 
 from authoring.accounts.models import new_token
 from authoring.assessment.models import ChecklistItem
+from authoring.base.clashes import edited_fields
+from authoring.base.errors import Refusal
+from authoring.base.wording import NAME_LIMIT, checked, counted, key_of, quoted
 from authoring.content.models import Character, Question
-from authoring.content.names import current
-from authoring.content.wording import NAME_LIMIT, checked, counted, key_of, quoted
+from authoring.editing.rows import current
 from authoring.history.models import Action
-from authoring.history.recorder import edited_fields, recording
-from authoring.site.errors import Refusal
+from authoring.history.recorder import recording
 from authoring.training.store import published_model
 
 HEAVIEST = 1_000

@@ -11,12 +11,12 @@ from django.db.models.functions import Cast
 from pydantic_core import from_json
 
 from authoring.assessment.models import ChecklistItem
+from authoring.base.grouping import grouped
+from authoring.base.rows import among
 from authoring.content.models import Alternative, Character
 from authoring.content.names import QuestionIndex
 from authoring.dialogues.models import Annotation, Dialogue, Turn
 from authoring.dialogues.verdicts import verdict_of, verdicts
-from authoring.history.rows import among
-from authoring.site.grouping import grouped
 
 SURE = 0.8
 PLAUSIBLE = 0.1

@@ -1,0 +1,1 @@
+"""The rows that authors write, and ways to read them."""

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from authoring.base.rows import among
+from authoring.base.wording import join_list, key_of
 from authoring.content.models import Character, Concept, Question, Variant
-from authoring.content.wording import join_list, key_of
-from authoring.history.rows import among
 from ranking import corpus
 from ranking.chatscript.editing import references_in
 from ranking.concepts import ConceptIndex, concept_key, named_concepts, with_descendants

@@ -8,7 +8,7 @@ from django.db.models.functions import Coalesce
 from django.urls import reverse
 from django.utils import timezone
 
-from authoring.content.wording import key_of
+from authoring.base.wording import key_of
 from ranking.corpus import CLARIFY_CLASS, DEFAULT_ERROR_RATE, FALLBACK_CLASS
 
 VOICES = {CLARIFY_CLASS: "clarify-class", FALLBACK_CLASS: "fallback-class"}

@@ -1,0 +1,1 @@
+"""Learners, their dialogues and turns, and what annotators said of them."""

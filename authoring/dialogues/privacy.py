@@ -2,10 +2,8 @@
 
 import re
 import unicodedata
-from dataclasses import replace
 from functools import lru_cache
 
-from authoring.exchange.package import LoggedDialogue, LoggedTurn
 from ranking.spelling import english_counts
 
 PLACEHOLDER = "[name]"
@@ -27,16 +25,6 @@ def without_name(text: str, learner: str) -> str:
 
 def names_learner(text: str, learner: str) -> bool:
     return bool(_names_in(text, learner))
-
-
-def anonymous(dialogue: LoggedDialogue) -> LoggedDialogue:
-    def scrubbed(turn: LoggedTurn) -> LoggedTurn:
-        text = without_name(turn.text, dialogue.learner)
-        log = turn.log and replace(turn.log, exchange=replace(turn.log.exchange, text=text))
-        return replace(turn, text=text, log=log, labels=tuple(replace(label, author="") for label in turn.labels))
-
-    name = without_name(dialogue.name, dialogue.learner)
-    return replace(dialogue, name=name, learner="", turns=tuple(map(scrubbed, dialogue.turns)))
 
 
 def _names_in(text: str, learner: str) -> list[tuple[int, int]]:

@@ -6,8 +6,8 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from authoring.accounts.models import Role
-from authoring.content.characters import create_character, find_character
 from authoring.content.models import Character
+from authoring.editing.characters import create_character, find_character
 from authoring.exchange.files import File
 from authoring.exchange.importing import import_readings, read_files
 

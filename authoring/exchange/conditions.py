@@ -1,7 +1,7 @@
 """A response's conditions as they are written in a sheet, one to a line."""
 
-from authoring.content.wording import key_of, one_line, quoted
-from authoring.site.errors import Refusal
+from authoring.base.errors import Refusal
+from authoring.base.wording import key_of, one_line, quoted
 from ranking.corpus import Condition
 
 

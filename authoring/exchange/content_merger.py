@@ -8,7 +8,17 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from authoring.assessment.models import ChecklistItem
-from authoring.content.concepts import cycle_path
+from authoring.base.errors import Refusal
+from authoring.base.wording import (
+    MADE_NAME_LIMIT,
+    checked,
+    checked_prose,
+    checked_question,
+    key_of,
+    less,
+    one_line,
+    quoted,
+)
 from authoring.content.hierarchy import value_of
 from authoring.content.models import (
     Alternative,
@@ -23,22 +33,13 @@ from authoring.content.models import (
     Topic,
     Variant,
 )
-from authoring.content.names import QuestionIndex, ensure_named
-from authoring.content.wording import (
-    MADE_NAME_LIMIT,
-    checked,
-    checked_prose,
-    checked_question,
-    key_of,
-    less,
-    one_line,
-    quoted,
-)
+from authoring.content.names import QuestionIndex
+from authoring.editing.concepts import cycle_path
+from authoring.editing.rows import ensure_named
 from authoring.exchange.outcome import Outcome
 from authoring.exchange.package import Package
 from authoring.history.recorder import Recorder
 from authoring.reports.models import Dismissal
-from authoring.site.errors import Refusal
 from ranking import corpus
 from ranking.concepts import ConceptIndex, break_cycles
 from ranking.responses.vocabulary import name_key

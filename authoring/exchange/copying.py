@@ -6,16 +6,16 @@ from importlib.resources import files
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from authoring.content.characters import create_character
+from authoring.base.grouping import grouped
+from authoring.base.wording import WORDING_LIMIT
+from authoring.content.locking import read_consistently
 from authoring.content.models import Character
-from authoring.content.wording import WORDING_LIMIT
 from authoring.dialogues.privacy import PLACEHOLDER, without_name
+from authoring.editing.characters import create_character
 from authoring.exchange.files import File
 from authoring.exchange.gather import gather_content, gather_dialogues
 from authoring.exchange.importing import import_readings, read_files
 from authoring.exchange.package import Package, Reading
-from authoring.history.recorder import read_consistently
-from authoring.site.grouping import grouped
 
 DEMO_NAME = "Maria Okafor (demo)"
 

@@ -8,16 +8,16 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.utils import timezone
 
-from authoring.content.wording import NAME_LIMIT, OUT_OF_SCOPE, TURN_LIMIT, checked, counted, key_of, one_line, quoted
+from authoring.base.errors import Refusal, at
+from authoring.base.grouping import grouped
+from authoring.base.rows import among
+from authoring.base.wording import NAME_LIMIT, OUT_OF_SCOPE, TURN_LIMIT, checked, counted, key_of, one_line, quoted
 from authoring.dialogues.logs import log_to_json
 from authoring.dialogues.models import Annotation, Dialogue, Turn
 from authoring.dialogues.privacy import PLACEHOLDER, without_name
 from authoring.dialogues.verdicts import question_columns, verdict_of
 from authoring.exchange.content_merger import ContentMerger
 from authoring.exchange.package import Label, LoggedDialogue, LoggedTurn, Reading
-from authoring.history.rows import among
-from authoring.site.errors import Refusal, at
-from authoring.site.grouping import grouped
 
 
 def merge_dialogues(content: ContentMerger, reading: Reading) -> None:

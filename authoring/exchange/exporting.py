@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from authoring.base.errors import Refusal
+from authoring.content.locking import read_consistently
 from authoring.content.models import Character
-from authoring.dialogues.privacy import anonymous
+from authoring.dialogues.privacy import without_name
 from authoring.exchange.formats import archive, chatscript, rasa_writer, sheet_writer
 from authoring.exchange.gather import gather_content, gather_dialogues
-from authoring.exchange.package import Package
-from authoring.history.recorder import read_consistently
-from authoring.site.errors import Refusal
+from authoring.exchange.package import LoggedDialogue, LoggedTurn, Package
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,3 +46,13 @@ def export_character(character: Character, filename: str, *, names: bool = True)
     if not names:
         package.dialogues = [anonymous(dialogue) for dialogue in package.dialogues]
     return chosen.write(package)
+
+
+def anonymous(dialogue: LoggedDialogue) -> LoggedDialogue:
+    def scrubbed(turn: LoggedTurn) -> LoggedTurn:
+        text = without_name(turn.text, dialogue.learner)
+        log = turn.log and replace(turn.log, exchange=replace(turn.log.exchange, text=text))
+        return replace(turn, text=text, log=log, labels=tuple(replace(label, author="") for label in turn.labels))
+
+    name = without_name(dialogue.name, dialogue.learner)
+    return replace(dialogue, name=name, learner="", turns=tuple(map(scrubbed, dialogue.turns)))

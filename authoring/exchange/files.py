@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from bs4 import UnicodeDammit
 
-from authoring.site.errors import Refusal
+from authoring.base.errors import Refusal
 from ranking.chatscript.builds import file_names_in, is_build_list, is_script
 
 MEGABYTE = 2**20

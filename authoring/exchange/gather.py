@@ -1,19 +1,19 @@
 """Reads a character's rows into a `Package`."""
 
-from typing import Any, cast
+from typing import Any
 
 from django.db.models import F, TextField, Value
 
 from authoring.assessment.models import ChecklistItem
+from authoring.base.grouping import grouped
 from authoring.content.hierarchy import value_of
-from authoring.content.models import Alternative, Character, Condition, FormerName, PinnedCheck, Rejoinder, Variant
+from authoring.content.models import Alternative, Character, FormerName, PinnedCheck, Variant
+from authoring.content.values import as_tuple, gather_questions, gather_responses
 from authoring.dialogues.logs import log_from_json
 from authoring.dialogues.models import Annotation, Turn
 from authoring.dialogues.verdicts import question_ids
 from authoring.exchange.package import ChecklistEntry, Label, LoggedDialogue, LoggedTurn, Package
 from authoring.reports.models import Dismissal
-from authoring.site.grouping import grouped
-from ranking import corpus
 
 
 def gather_content(character: Character) -> Package:
@@ -23,8 +23,6 @@ def gather_content(character: Character) -> Package:
         rows = table.objects.filter(question__character=character, **which).order_by("pk")
         return grouped(rows.values_list("question__text", column))
 
-    variants, follows = by_question(Variant, "text"), by_question(Rejoinder, "previous__text")
-    questions = character.questions.values_list("text", "topic__name", "response_class__name", "pattern")
     checklist = ChecklistItem.objects.filter(question__character=character)
     earning = Alternative.objects.filter(question__character=character).order_by("pk")
     alternatives = grouped(earning.values_list("counts_as__text", "question__text"))
@@ -32,12 +30,7 @@ def gather_content(character: Character) -> Package:
         description=character.description,
         error_rate=character.error_rate,
         retrains_itself=character.retrains_itself,
-        questions=[
-            corpus.Question(
-                text, tuple(variants[text]), topic or "", leads_to or "", pattern, tuple(dict.fromkeys(follows[text]))
-            )
-            for text, topic, leads_to, pattern in questions
-        ],
+        questions=gather_questions(character),
         responses=gather_responses(character),
         concepts=list(map(value_of, character.concepts.all())),
         replacements=dict(character.replacements.values_list("name", "value")),
@@ -51,27 +44,6 @@ def gather_content(character: Character) -> Package:
             for text, section, weight in checklist.values_list("question__text", "section", "weight")
         ],
     )
-
-
-def gather_responses(character: Character) -> list[corpus.Response]:
-    rows = Condition.objects.filter(response__character=character)
-    conditions = grouped(
-        (pk, corpus.Condition(cast(corpus.ConditionKind, kind), question or fact, value))
-        for pk, kind, question, fact, value in rows.values_list(
-            "response_id", "kind", "question__text", "fact", "value"
-        )
-    )
-    return [
-        corpus.Response(
-            row.name,
-            row.response_class.name,
-            row.text,
-            corpus.Intention(row.topic, tuple(row.focus), row.speech_act, row.grounding_act, tuple(row.attributes)),
-            tuple(conditions[row.pk]),
-            tuple(row.tags),
-        )
-        for row in character.responses.select_related("response_class")
-    ]
 
 
 def gather_dialogues(character: Character, *, logs: bool = True) -> list[LoggedDialogue]:
@@ -98,7 +70,3 @@ def gather_dialogues(character: Character, *, logs: bool = True) -> list[LoggedD
         for row in character.dialogues.all()
         if turns[row.pk] or row.finished
     ]
-
-
-def as_tuple(names: list[str] | None) -> tuple[str, ...] | None:
-    return None if names is None else tuple(names)

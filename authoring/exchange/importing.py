@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from django.contrib.auth.models import User
 from django.db import transaction
 
+from authoring.base.errors import Refusal, at
+from authoring.base.wording import counted, key_of
 from authoring.content.models import Character
-from authoring.content.wording import counted, key_of
 from authoring.exchange.content_merger import ContentMerger
 from authoring.exchange.dialogue_merger import merge_dialogues
 from authoring.exchange.files import File, unzipped
@@ -16,7 +17,6 @@ from authoring.exchange.package import Reading
 from authoring.exchange.response_merger import merge_answers, merge_responses
 from authoring.exchange.revision import merge_script
 from authoring.history.recorder import recording
-from authoring.site.errors import Refusal, at
 
 ACCEPTED = (
     "Bedside reads sheets (.csv, .tsv, .txt, .xlsx), ChatScript (.top, .tbl), Rasa (.yml), Dialogflow ES (.zip), "

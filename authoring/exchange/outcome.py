@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from authoring.content.wording import counted
+from authoring.base.wording import counted
 from authoring.history.models import Action
 from ranking.chatscript.notices import Notice
 

@@ -4,12 +4,12 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from authoring.content.answers import add_responses, answers_by_class, give_own_classes
+from authoring.base.grouping import grouped
+from authoring.base.wording import MADE_NAME_LIMIT, checked, checked_prose, key_of, one_line
 from authoring.content.models import Condition, Response, ResponseClass
-from authoring.content.names import ensure_named
-from authoring.content.wording import MADE_NAME_LIMIT, checked, checked_prose, key_of, one_line
+from authoring.editing.answers import add_responses, answers_by_class, give_own_classes
+from authoring.editing.rows import ensure_named
 from authoring.exchange.content_merger import ContentMerger
-from authoring.site.grouping import grouped
 from ranking import corpus
 
 

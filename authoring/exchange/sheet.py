@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from authoring.content.wording import key_of, quoted
+from authoring.base.errors import Refusal
+from authoring.base.wording import key_of, quoted
 from authoring.exchange.tables import HEADER_SEARCH, Reformatted, Rows
-from authoring.site.errors import Refusal
 
 COLUMNS = {
     "questions": ("question", "variant", "answer", "topic", "class"),

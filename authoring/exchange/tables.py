@@ -11,8 +11,8 @@ import xlsxwriter
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 from xlsxwriter.utility import xl_cell_to_rowcol
 
+from authoring.base.errors import Refusal
 from authoring.exchange.files import ZIP_FAULTS, File, open_zip
-from authoring.site.errors import Refusal
 
 Rows = list[list[str]]
 Cells = Iterable[Sequence[str | float]]

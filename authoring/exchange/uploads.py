@@ -10,11 +10,11 @@ from django.contrib.auth.models import User
 from django.core.files.uploadedfile import UploadedFile
 from django.utils import timezone
 
+from authoring.base.errors import Refusal
+from authoring.base.wording import one_line
 from authoring.content.models import Character
-from authoring.content.wording import one_line
 from authoring.exchange.files import File, check_size, is_hidden
 from authoring.exchange.models import Upload
-from authoring.site.errors import Refusal
 
 UPLOAD_LIFE = timedelta(days=1)
 

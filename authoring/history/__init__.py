@@ -1,0 +1,1 @@
+"""Recording changes, and undoing them."""

@@ -1,22 +1,20 @@
 """Writes rows, and notes how to take each write back."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
-from typing import Any, TypeVar
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
 
 from django.contrib.auth.models import User
-from django.db import models, transaction
+from django.db import models
 from django.db.models import Model
 from django.db.models.fields.reverse_related import ManyToOneRel
 from django.utils import timezone
 
+from authoring.base.rows import Row, among, batches, digest_of, plain, values_of
+from authoring.base.wording import one_line
+from authoring.content.locking import locked
 from authoring.content.models import Character, Question
-from authoring.content.wording import checked_prose, one_line, quoted
 from authoring.history.models import Action, Mention, Step
-from authoring.history.rows import Row, among, batches, digest_of, plain, values_of
-from authoring.site.errors import Clash
-
-Value = TypeVar("Value")
 
 
 class Recorder:
@@ -104,21 +102,18 @@ def dependants_of(table: type[Model], ids: Sequence[int]) -> Iterator[tuple[Many
 def recording(
     character: Character, by: User | None, summary: str = "", *, annotating: bool = False, revises: bool = True
 ) -> Iterator[Recorder]:
-    """One transaction and one action. Afterwards `recorder.action` is that action, or None if nothing changed.
+    """One action, under the character's lock. Afterwards `recorder.action` is that action, or None if nothing changed.
 
-    Edits to a character take turns, so rows read inside the block stay true until it ends.
     `revises=False` is for changes that no model learns from.
     """
-    with transaction.atomic():
-        row = Character.objects.filter(pk=character.pk)
-        character.revision = row.select_for_update(no_key=True).values_list("revision", flat=True).get()
+    with locked(character):
         recorder = Recorder(character, by, summary)
         yield recorder
         if not recorder.steps:
             return
         if revises:
             character.revision += 1
-            row.update(revision=character.revision, revised=timezone.now())
+            Character.objects.filter(pk=character.pk).update(revision=character.revision, revised=timezone.now())
         recorder.action = action = Action.objects.create(
             character=character,
             author=by,
@@ -131,34 +126,3 @@ def recording(
             step.action = action
         Step.objects.bulk_create(recorder.steps)
         Mention.objects.bulk_create(Mention(action=action, question_id=pk) for pk in recorder.question_ids)
-
-
-def read_consistently(character: Character, read: Callable[[], Value]) -> Value:
-    """What `read` gives while no edit is under way. It takes the lock, which chat waits for, only as a last resort."""
-    for _ in range(2):
-        character.refresh_from_db()
-        # A row that goes between two queries shows up as a missing key.
-        with suppress(KeyError):
-            value = read()
-            if Character.objects.filter(pk=character.pk, revision=character.revision).exists():
-                return value
-    with recording(character, None):
-        return read()
-
-
-def edited_fields(typed: Mapping[str, str], was: Mapping[str, str], current: Mapping[str, str]) -> dict[str, str]:
-    """The fields that this author changed, given what their form first showed.
-
-    Fields that only someone else changed are left alone. A field that both changed raises `Clash`.
-    """
-    texts = {name: [checked_prose(form[name], name, limit=10**6) for form in (typed, was, current)] for name in typed}
-    mine = {name: new for name, (new, old, now) in texts.items() if new not in (old, now)}
-    theirs = {name: now for name, (_, old, now) in texts.items() if name in mine and now != old}
-    if theirs:
-        changes = "; ".join(f"the {name.replace('_', ' ')} is now {quoted(now, 2_000)}" for name, now in theirs.items())
-        raise Clash(
-            f"Someone else changed this while you were editing: {changes}. "
-            "Your text is still here. Save again to replace theirs, which stays in the history.",
-            theirs,
-        )
-    return mine

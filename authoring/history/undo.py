@@ -4,12 +4,12 @@ from django.apps import apps
 from django.contrib.auth.models import User
 from django.db import IntegrityError, connection
 
+from authoring.base.errors import Refusal
+from authoring.base.rows import among, digest_of, plain, typed
+from authoring.base.wording import quoted
 from authoring.content.models import FormerName
-from authoring.content.wording import quoted
 from authoring.history.models import Action, Step
 from authoring.history.recorder import Recorder, dependants_of, recording
-from authoring.history.rows import among, digest_of, plain, typed
-from authoring.site.errors import Refusal
 
 
 class _Overtaken(Exception):

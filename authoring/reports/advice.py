@@ -8,9 +8,9 @@ from django.db.models import Count
 from django.urls import reverse
 from django.utils.http import urlencode
 
+from authoring.base.wording import counted, key_of, quoted
 from authoring.content.models import Character, Question, Variant
 from authoring.content.names import QuestionIndex
-from authoring.content.wording import counted, key_of, quoted
 from authoring.dialogues.models import Annotation
 from authoring.dialogues.verdicts import verdicts
 from authoring.reports.models import Dismissal, Failure, Report

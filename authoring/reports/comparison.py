@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from authoring.history.rows import among
+from authoring.base.rows import among
 from authoring.reports.models import Failure, Report
 from ranking.evaluation import McNemar, mcnemar
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from authoring.history.recorder import recording
+from authoring.content.locking import locked
 from authoring.training.claims import Claim
 from authoring.training.encoders import encoder_for
 from authoring.training.jobs import send_on_commit
@@ -55,7 +55,7 @@ def run_part(claim: Claim) -> None:
         right = [not is_failure(each) for each in predict_dialogues(ranker, test)]
         result[name] = {"examples": _examples(corpus), "right": right}
     # Under the character's lock, exactly one part sees that it is the last.
-    with recording(job.character, None), claim.finishing():
+    with locked(job.character), claim.finishing():
         Job.objects.filter(pk=job.pk).update(result=result)
         parts = job.parent.parts.order_by("part")
         if not parts.active().exists():

@@ -2,16 +2,17 @@
 
 from django.contrib.auth.models import User
 
+from authoring.annotation.annotating import annotate
+from authoring.base.errors import Refusal
+from authoring.base.wording import OUT_OF_SCOPE, key_of, quoted
 from authoring.content.models import Character, Question
-from authoring.content.names import QuestionIndex, current
-from authoring.content.regrouping import move_wordings
-from authoring.content.wording import OUT_OF_SCOPE, key_of, quoted
-from authoring.dialogues.annotating import annotate
+from authoring.content.names import QuestionIndex
 from authoring.dialogues.verdicts import Verdict
+from authoring.editing.regrouping import move_wordings
+from authoring.editing.rows import current
 from authoring.history.models import Action
 from authoring.history.recorder import recording
 from authoring.reports.models import Dismissal, Failure
-from authoring.site.errors import Refusal
 
 
 def relabel(character: Character, failure: Failure, question: str, *, by: User) -> Action | None:

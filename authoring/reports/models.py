@@ -2,8 +2,8 @@ from typing import Any
 
 from django.db import models
 
+from authoring.base.wording import key_of
 from authoring.content.models import Character, Question
-from authoring.content.wording import key_of
 from authoring.training.models import Model
 
 

@@ -1,0 +1,1 @@
+"""Settings and addresses, assembled from the layers below."""

@@ -46,7 +46,6 @@ INSTALLED_APPS = [
     "axes",
     "django_htmx",
     "template_partials",
-    "authoring.site",
     "authoring.accounts",
     "authoring.history",
     "authoring.content",
@@ -66,7 +65,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "authoring.site.middleware.LivePageMiddleware",
+    "authoring.pages.middleware.LivePageMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "authoring.site.urls"
@@ -82,7 +81,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
             ],
-            "builtins": ["authoring.site.tags", "django.contrib.humanize.templatetags.humanize"],
+            "builtins": ["authoring.pages.tags", "django.contrib.humanize.templatetags.humanize"],
         },
     }
 ]

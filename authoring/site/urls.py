@@ -1,15 +1,15 @@
 from django.urls import include, path
 
-from authoring.accounts import urls as accounts
 from authoring.api.endpoints import api
-from authoring.assessment import urls as assessment
-from authoring.content import urls as content
-from authoring.dialogues import urls as dialogues
-from authoring.exchange import urls as exchange
-from authoring.history import urls as history
-from authoring.reports import urls as reports
-from authoring.site import health
-from authoring.training import urls as training
+from authoring.pages import health
+from authoring.pages.accounts import urls as accounts
+from authoring.pages.assessment import urls as assessment
+from authoring.pages.content import urls as content
+from authoring.pages.dialogues import urls as dialogues
+from authoring.pages.exchange import urls as exchange
+from authoring.pages.history import urls as history
+from authoring.pages.reports import urls as reports
+from authoring.pages.training import urls as training
 
 character = [
     *accounts.character,
@@ -21,7 +21,7 @@ character = [
     *reports.character,
     *training.character,
 ]
-handler400 = "authoring.site.middleware.bad_request"
+handler400 = "authoring.pages.middleware.bad_request"
 
 urlpatterns = [
     *accounts.site,

@@ -1,0 +1,1 @@
+"""Jobs, stored models and publishing."""

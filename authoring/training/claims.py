@@ -10,7 +10,7 @@ from django.db import DatabaseError, connection, transaction
 from django.db.models import F
 from django.utils import timezone
 
-from authoring.site.errors import Refusal
+from authoring.base.errors import Refusal
 from authoring.training.jobs import end_job
 from authoring.training.models import Job
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from django.conf import settings
 
 import ranking
-from authoring.site.errors import Unavailable
+from authoring.base.errors import Unavailable
 
 NO_ENCODER = "none"
 

@@ -9,8 +9,8 @@ from django.db import IntegrityError, transaction
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
+from authoring.base.errors import Refusal
 from authoring.content.models import Character, Question
-from authoring.site.errors import Refusal
 from authoring.training.models import Job
 
 logger = logging.getLogger(__name__)
@@ -50,10 +50,10 @@ def send_on_commit(job: Job) -> None:
 def _send(job_id: int) -> None:
     from kombu.exceptions import OperationalError
 
-    from authoring.training.tasks import run_job
+    from authoring.training.celery import RUN_JOB, app
 
     try:
-        run_job.delay(job_id)
+        app.send_task(RUN_JOB, [job_id], ignore_result=True)
     except OperationalError as error:
         logger.warning("Job %s could not be sent, and will be sent again: %s", job_id, error)
 

@@ -3,10 +3,10 @@
 from django.contrib.auth.models import User
 from django.utils import timezone
 
+from authoring.base.errors import Refusal
+from authoring.base.wording import quoted
+from authoring.content.locking import locked
 from authoring.content.models import Character
-from authoring.content.wording import quoted
-from authoring.history.recorder import recording
-from authoring.site.errors import Refusal
 from authoring.training.models import Model
 
 DRAFTS_KEPT = 10
@@ -27,7 +27,7 @@ def objections(model: Model) -> list[str]:
 
 def publish(model: Model, *, by: User | None) -> None:
     models = model.character.models
-    with recording(model.character, by):
+    with locked(model.character):
         models.filter(is_published=True).update(is_published=False)
         usable = models.filter(pk=model.pk, damaged=False)
         if not usable.update(is_published=True, published=timezone.now(), publisher=by):

@@ -4,14 +4,15 @@ from dataclasses import dataclass
 
 from django.db.models import Exists, OuterRef
 
-from authoring.content.models import Character
-from authoring.content.wording import quoted
+from authoring.base.errors import Refusal
+from authoring.base.grouping import grouped
+from authoring.base.wording import quoted
+from authoring.content.hierarchy import value_of
+from authoring.content.locking import read_consistently
+from authoring.content.models import Character, PinnedCheck
+from authoring.content.values import as_tuple, gather_questions, gather_responses
 from authoring.dialogues.models import Annotation, Turn
 from authoring.dialogues.verdicts import verdicts
-from authoring.exchange.gather import as_tuple, gather_content
-from authoring.history.recorder import read_consistently
-from authoring.site.errors import Refusal
-from authoring.site.grouping import grouped
 from ranking import corpus
 
 
@@ -32,7 +33,6 @@ def take_snapshot(character: Character) -> Snapshot:
 
 
 def _read(character: Character) -> Snapshot:
-    content = gather_content(character)
     questions = dict(character.questions.values_list("pk", "text"))
     responses = dict(character.responses.values_list("pk", "name"))
     settled = verdicts(Annotation.objects.of(character))
@@ -51,17 +51,21 @@ def _read(character: Character) -> Snapshot:
     )
     dialogues = list(grouped((row[0], row[1:]) for row in rows).values())
     frozen = corpus.Corpus(
-        questions=tuple(content.questions),
+        questions=tuple(gather_questions(character)),
         dialogues=tuple(
             corpus.Dialogue(str(number), tuple(turn(*row) for row in turns))
             for number, turns in enumerate(dialogues, 1)
         ),
-        responses=tuple(content.responses),
-        concepts=tuple(content.concepts),
-        replacements=content.replacements,
-        facts=content.facts,
+        responses=tuple(gather_responses(character)),
+        concepts=tuple(map(value_of, character.concepts.all())),
+        replacements=dict(character.replacements.values_list("name", "value")),
+        facts=dict(character.facts.values_list("name", "value")),
         error_rate=character.error_rate,
     )
+    checks = PinnedCheck.objects.filter(question__character=character).order_by("pk")
     return Snapshot(
-        frozen, character.revision, [[row[0] for row in turns] for turns in dialogues], content.pinned_checks
+        frozen,
+        character.revision,
+        [[row[0] for row in turns] for turns in dialogues],
+        dict(grouped(checks.values_list("question__text", "text"))),
     )

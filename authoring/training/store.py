@@ -8,9 +8,9 @@ from functools import lru_cache
 from django.conf import settings
 
 import ranking
+from authoring.base.errors import Unavailable
+from authoring.base.wording import quoted
 from authoring.content.models import Character
-from authoring.content.wording import quoted
-from authoring.site.errors import Unavailable
 from authoring.training.files import read_file
 from authoring.training.models import Model
 

@@ -56,14 +56,14 @@ def test_a_backup_made_while_serving_restores_whole(imported, other):
 
 def test_a_deletion_can_still_be_undone_after_a_restore(imported, other):
     imported.python(
-        "from authoring.content.questions import *;"
+        "from authoring.editing.questions import *;"
         "delete_questions(Character.objects.get(), [Question.objects.last()], by=None)"
     )
     imported.run("backup", "all.zip")
     other.run("restore", imported.folder / "all.zip")
 
     count = other.python(
-        "from authoring.content.questions import *; from authoring.history.undo import undo;"
+        "from authoring.editing.questions import *; from authoring.history.undo import undo;"
         "deletion = Action.objects.first(); add_question(deletion.character, 'New?', by=None);"
         "undo(deletion, by=None); print(Question.objects.count())"
     )

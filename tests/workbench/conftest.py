@@ -4,13 +4,13 @@ from django.test import Client
 from django.urls import reverse
 
 from authoring.accounts.models import Role
-from authoring.content.characters import create_character
-from authoring.dialogues.chat import start_dialogue, take_turn
+from authoring.chat.turns import start_dialogue, take_turn
+from authoring.editing.characters import create_character
 from authoring.exchange.files import File
 from authoring.exchange.importing import import_readings, read_files
 from authoring.training.models import Job
-from authoring.training.retraining import train_now
-from authoring.training.tasks import run_job
+from authoring.worker.retraining import train_now
+from authoring.worker.tasks import run_job
 
 QUESTIONS = """question,variant,answer,topic
 Where does it hurt?,where is the pain,In my lower back.,Pain

@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from authoring.accounts.models import Role
 from authoring.accounts.tokens import create_token
-from authoring.content.characters import create_character
+from authoring.editing.characters import create_character
 from authoring.history.models import Action
 from tests.routes import routes
 from tests.workbench.conftest import Member

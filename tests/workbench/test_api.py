@@ -6,8 +6,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from authoring.accounts.tokens import create_token
-from authoring.content.characters import create_character
 from authoring.dialogues.models import Turn
+from authoring.editing.characters import create_character
 from tests.workbench.conftest import QUESTIONS, import_text, run_waiting_jobs
 
 

@@ -2,8 +2,8 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
-from authoring.dialogues import batching
-from authoring.dialogues.batching import Rush, answer
+from authoring.chat import batching
+from authoring.chat.batching import Rush, answer
 from authoring.training.store import load, published_model
 from ranking import load_encoder, train
 from tests.ranking.clinic import CLINIC

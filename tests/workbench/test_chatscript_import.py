@@ -8,14 +8,15 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from authoring.accounts.tokens import create_token
-from authoring.content.characters import create_character, find_character
-from authoring.content.concepts import add_to_concept, edit_concept
-from authoring.content.facts import edit_pair
-from authoring.content.patterns import follow
-from authoring.content.questions import delete_questions, edit_question, fields_of
-from authoring.content.regrouping import merge_questions
-from authoring.content.responses import add_response
-from authoring.content.variants import add_variants, delete_variants
+from authoring.base.errors import Refusal
+from authoring.editing.characters import create_character, find_character
+from authoring.editing.concepts import add_to_concept, edit_concept
+from authoring.editing.facts import edit_pair
+from authoring.editing.patterns import follow
+from authoring.editing.questions import delete_questions, edit_question, fields_of
+from authoring.editing.regrouping import merge_questions
+from authoring.editing.responses import add_response
+from authoring.editing.variants import add_variants, delete_variants
 from authoring.exchange.copying import copy_character, create_demo
 from authoring.exchange.exporting import export_character
 from authoring.exchange.files import File
@@ -23,7 +24,6 @@ from authoring.exchange.gather import gather_content, gather_dialogues
 from authoring.exchange.importing import import_readings, preview_import, read_files
 from authoring.exchange.package import ChecklistEntry
 from authoring.history.undo import undo
-from authoring.site.errors import Refusal
 from tests.clinic_project import PROJECT
 from tests.workbench.conftest import QUESTIONS, import_text
 

@@ -6,14 +6,14 @@ from django.apps import apps
 from django.test import Client
 
 from authoring.assessment.grading import grade_dialogue
-from authoring.content.characters import create_character
-from authoring.dialogues import chat as chatting
-from authoring.dialogues.chat import finish_dialogue, take_turn
+from authoring.base.errors import Refusal, TooFast
+from authoring.chat import turns as chatting
+from authoring.chat.turns import finish_dialogue, take_turn
 from authoring.dialogues.logs import Log, log_to_json
 from authoring.dialogues.privacy import without_name
+from authoring.editing.characters import create_character
 from authoring.exchange.exporting import export_character
-from authoring.site.errors import Refusal, TooFast
-from authoring.training.retraining import train_now
+from authoring.worker.retraining import train_now
 from ranking import Exchange, Guess
 from tests.workbench.conftest import chat, import_text, run_waiting_jobs
 

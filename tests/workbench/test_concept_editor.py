@@ -2,13 +2,13 @@ import json
 
 import pytest
 
-from authoring.content.concepts import add_to_concept
+from authoring.base.wording import join_list, split_list
 from authoring.content.hierarchy import Hierarchy
-from authoring.content.suggestions import suggest_members
-from authoring.content.wording import join_list, split_list
+from authoring.editing.concepts import add_to_concept
+from authoring.editing.suggestions import suggest_members
 from authoring.exchange.copying import create_demo
 from authoring.exchange.gather import gather_content
-from authoring.training.retraining import train_now
+from authoring.worker.retraining import train_now
 from ranking import load_encoder
 from tests.workbench.conftest import chat, import_text
 

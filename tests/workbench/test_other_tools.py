@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from authoring.content.characters import create_character
-from authoring.content.questions import fields_of
+from authoring.base.errors import Refusal
+from authoring.editing.characters import create_character
+from authoring.editing.questions import fields_of
 from authoring.exchange.exporting import export_character
 from authoring.exchange.gather import gather_content
 from authoring.exchange.tables import write_workbook
-from authoring.site.errors import Refusal
-from authoring.training.retraining import train_now
+from authoring.worker.retraining import train_now
 from ranking import Concept, Condition
 from tests.workbench.conftest import chat, import_text
 from tests.workbench.test_sheets import read, seeded, zipped

@@ -1,8 +1,8 @@
 import pytest
 
-from authoring.content.patterns import try_pattern
-from authoring.content.questions import add_question
-from authoring.content.regrouping import merge_questions
+from authoring.editing.patterns import try_pattern
+from authoring.editing.questions import add_question
+from authoring.editing.regrouping import merge_questions
 from ranking.chatscript.patternset import PatternSet
 
 

@@ -1,11 +1,11 @@
 import pytest
 
-from authoring.content.questions import fields_of
-from authoring.content.topics import rename_topic
-from authoring.content.variants import edit_variant
+from authoring.base.errors import Refusal
 from authoring.dialogues.models import Turn
+from authoring.editing.questions import fields_of
+from authoring.editing.topics import rename_topic
+from authoring.editing.variants import edit_variant
 from authoring.exchange.exporting import export_character
-from authoring.site.errors import Refusal
 from tests.workbench.conftest import DIALOGUES, QUESTIONS, import_text
 
 

@@ -4,15 +4,15 @@ import re
 
 import pytest
 
-from authoring.content.characters import create_character
-from authoring.content.questions import fields_of
-from authoring.dialogues.chat import finish_dialogue, take_turn
+from authoring.base.errors import Refusal
+from authoring.chat.turns import finish_dialogue, take_turn
 from authoring.dialogues.models import Turn
 from authoring.dialogues.verdicts import verdicts
+from authoring.editing.characters import create_character
+from authoring.editing.questions import fields_of
 from authoring.exchange.copying import create_demo
 from authoring.exchange.exporting import export_character
 from authoring.exchange.gather import gather_content
-from authoring.site.errors import Refusal
 from tests.workbench.conftest import DIALOGUES, chat, import_text
 from tests.workbench.test_questions import form
 

@@ -5,7 +5,7 @@ from django.utils.html import strip_tags
 
 from authoring.reports.models import Failure
 from authoring.reports.templatetags.reports import share
-from authoring.training.retraining import train_now
+from authoring.worker.retraining import train_now
 from tests.workbench.conftest import chat, import_text, run_waiting_jobs
 
 MISLABELLED = "dialogue,text,question\n7,are you a smoker,Do you drink?"

@@ -1,8 +1,8 @@
 import pytest
 
-from authoring.content.responses import fields_of
+from authoring.editing.responses import fields_of
 from authoring.exchange.gather import gather_content
-from authoring.training.retraining import train_now
+from authoring.worker.retraining import train_now
 from ranking.corpus import Condition, Intention
 from tests.workbench.conftest import chat, import_text
 

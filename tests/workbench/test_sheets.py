@@ -9,9 +9,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from authoring.content.characters import create_character
-from authoring.content.questions import fields_of
-from authoring.content.wording import one_line
+from authoring.base.errors import Refusal
+from authoring.base.wording import one_line
+from authoring.editing.characters import create_character
+from authoring.editing.questions import fields_of
 from authoring.exchange import files
 from authoring.exchange.copying import create_demo
 from authoring.exchange.exporting import export_character
@@ -21,7 +22,6 @@ from authoring.exchange.gather import gather_content, gather_dialogues
 from authoring.exchange.importing import read_files
 from authoring.exchange.package import Package
 from authoring.exchange.tables import write_workbook
-from authoring.site.errors import Refusal
 from ranking import Question, Response
 from tests.workbench.conftest import DIALOGUES, QUESTIONS, chat, import_text
 

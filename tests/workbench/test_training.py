@@ -4,13 +4,13 @@ import pytest
 from django.utils import timezone
 
 import ranking
-from authoring.site.errors import Unavailable
+from authoring.base.errors import Unavailable
 from authoring.training import jobs, publishing
 from authoring.training.claims import claim
 from authoring.training.models import FilePart, Job, ModelFile
-from authoring.training.retraining import retrain, train_now
 from authoring.training.snapshot import take_snapshot
-from authoring.training.tasks import run_job
+from authoring.worker.retraining import retrain, train_now
+from authoring.worker.tasks import run_job
 from tests.workbench.conftest import chat, import_text, run_waiting_jobs
 
 LONG_AGO = timezone.now() - timedelta(hours=1)

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from pydantic import TypeAdapter, ValidationError
 
+from authoring.base.errors import Refusal
 from authoring.exchange.files import File
 from authoring.exchange.package import Package, Reading
-from authoring.site.errors import Refusal
 
 VERSION = 1
 

@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
+from authoring.base.errors import Refusal, at
+from authoring.base.wording import WORDING_LIMIT, checked_prose, counted, key_of, one_line, quoted
 from authoring.content.models import Character
-from authoring.content.wording import WORDING_LIMIT, checked_prose, counted, key_of, one_line, quoted
 from authoring.exchange.baselines import Imported, earlier_import, file_name
 from authoring.exchange.files import File, needed_files
 from authoring.exchange.package import ChecklistEntry, Package, Reading, Script
-from authoring.site.errors import Refusal, at
 from ranking.chatscript.builds import is_build_list, is_script
 from ranking.chatscript.notices import ChatScriptError
 from ranking.chatscript.project import Project

@@ -6,11 +6,11 @@ from collections import defaultdict
 from pathlib import PurePosixPath
 from typing import Any
 
-from authoring.content.wording import TURN_LIMIT, one_line, quoted
+from authoring.base.errors import Refusal
+from authoring.base.wording import TURN_LIMIT, one_line, quoted
 from authoring.exchange.files import File
 from authoring.exchange.formats.intents import Collector, mappings, readable, text_of
 from authoring.exchange.package import Label, LoggedDialogue, LoggedTurn, Package, Reading
-from authoring.site.errors import Refusal
 from ranking.corpus import FALLBACK_CLASS, Response
 from ranking.responses.slots import escape_braces
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
+from authoring.base.wording import OUT_OF_SCOPE, WORDING_LIMIT, key_of, one_line, quoted
 from authoring.content.names import unused_names
-from authoring.content.wording import OUT_OF_SCOPE, WORDING_LIMIT, key_of, one_line, quoted
 from authoring.exchange.package import Reading
 from ranking.corpus import Concept, Question, Response
 

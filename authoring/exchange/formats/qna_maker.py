@@ -5,13 +5,13 @@ import json
 import re
 from contextlib import suppress
 
-from authoring.content.wording import counted, key_of, one_line
+from authoring.base.errors import Refusal
+from authoring.base.grouping import grouped
+from authoring.base.wording import counted, key_of, one_line
 from authoring.exchange.files import File
 from authoring.exchange.formats.intents import Collector, mappings, text_of
 from authoring.exchange.package import Package, Reading
 from authoring.exchange.tables import HEADER_SEARCH, TEXT_SUFFIXES, WORKBOOK_SUFFIXES, Rows, read_tables
-from authoring.site.errors import Refusal
-from authoring.site.grouping import grouped
 from ranking.corpus import Response
 from ranking.responses.slots import escape_braces
 

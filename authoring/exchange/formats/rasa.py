@@ -8,11 +8,11 @@ from itertools import takewhile
 from pathlib import PurePosixPath
 from typing import Any
 
-from authoring.content.wording import counted, key_of, quoted
+from authoring.base.errors import Refusal
+from authoring.base.wording import counted, key_of, quoted
 from authoring.exchange.files import MEGABYTE, File
 from authoring.exchange.formats.intents import Collector, mappings, readable, text_of
 from authoring.exchange.package import Package, Reading
-from authoring.site.errors import Refusal
 from ranking.corpus import FALLBACK_CLASS, Condition, Response
 
 SIZE_LIMIT = 10 * MEGABYTE

@@ -4,10 +4,10 @@ import io
 from collections.abc import Iterable
 from typing import Any
 
+from authoring.base.grouping import grouped
 from authoring.exchange.formats.intents import concept_name
 from authoring.exchange.formats.rasa import FALLBACK_INTENT, MARKUP
 from authoring.exchange.package import Package
-from authoring.site.grouping import grouped
 from ranking.corpus import FALLBACK_CLASS, Question, Response
 
 

@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import zip_longest
 
-from authoring.content.wording import OUT_OF_SCOPE, join_list, key_of
+from authoring.base.grouping import grouped
+from authoring.base.wording import OUT_OF_SCOPE, join_list, key_of
 from authoring.exchange.conditions import condition_text
 from authoring.exchange.package import LoggedTurn, Package
 from authoring.exchange.sheet import COLUMNS
 from authoring.exchange.tables import write_csv, write_workbook
-from authoring.site.grouping import grouped
 from ranking.corpus import Intention, Response
 
 

@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 
-from authoring.content.wording import (
+from authoring.base.errors import Refusal, at
+from authoring.base.wording import (
     MADE_NAME_LIMIT,
     NAME_LIMIT,
     OUT_OF_SCOPE,
@@ -23,7 +24,6 @@ from authoring.exchange.files import File
 from authoring.exchange.package import Label, LoggedDialogue, LoggedTurn, Package, Reading
 from authoring.exchange.sheet import NotASheet, Row, Sheet, header_score, not_a_sheet
 from authoring.exchange.tables import TEXT_SUFFIXES, WORKBOOK_SUFFIXES, read_tables
-from authoring.site.errors import Refusal, at
 from ranking.corpus import Intention, Question, Response
 
 _YES = {"yes", "y", "true", "1", "x"}

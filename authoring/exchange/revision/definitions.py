@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
+from authoring.base.wording import key_of, less
 from authoring.content.hierarchy import value_of
-from authoring.content.wording import key_of, less
-from authoring.exchange.gather import gather_responses
+from authoring.content.values import gather_responses
 from authoring.exchange.revision.versions import TABLES, Versions
 from ranking import corpus
 from ranking.chatscript.editing import references_in

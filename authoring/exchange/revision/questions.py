@@ -5,15 +5,16 @@ from dataclasses import replace
 from typing import Any
 
 from authoring.assessment.models import ChecklistItem
+from authoring.base.rows import among
+from authoring.base.wording import counted, key_of, less, quoted
 from authoring.content.models import Alternative, Question, Rejoinder, ResponseClass, Topic, Variant
-from authoring.content.names import QuestionIndex, ensure_named
-from authoring.content.wording import counted, key_of, less, quoted
+from authoring.content.names import QuestionIndex
+from authoring.editing.rows import ensure_named
 from authoring.exchange.gather import gather_content
 from authoring.exchange.package import ChecklistEntry
 from authoring.exchange.revision.responses import edited_classes
 from authoring.exchange.revision.versions import Versions
 from authoring.history.recorder import dependants_of
-from authoring.history.rows import among
 from ranking import corpus
 
 

@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from authoring.content.answers import answers_by_class
+from authoring.base.wording import key_of, quoted
 from authoring.content.models import ResponseClass
-from authoring.content.names import ensure_named, unused_names
-from authoring.content.wording import key_of, quoted
+from authoring.content.names import unused_names
+from authoring.content.values import gather_responses
+from authoring.editing.answers import answers_by_class
+from authoring.editing.rows import ensure_named
 from authoring.exchange.conditions import condition_text
-from authoring.exchange.gather import gather_responses
 from authoring.exchange.response_merger import response_columns, set_conditions
 from authoring.exchange.revision.versions import Versions
 from ranking import corpus

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
+from authoring.base.wording import key_of, quoted
 from authoring.content.models import Concept, Fact, Question, Replacement, Response, ResponseClass, Topic
-from authoring.content.references import Renaming
-from authoring.content.wording import key_of, quoted
+from authoring.editing.references import Renaming
 from authoring.exchange.baselines import Imported
 from authoring.exchange.content_merger import ContentMerger
 from authoring.exchange.package import Package

@@ -1,0 +1,106 @@
+"""Saving people's verdicts on turns. One annotator's verdict never replaces another's."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+
+from django.contrib.auth.models import User
+
+from authoring.base.errors import Refusal
+from authoring.base.grouping import grouped
+from authoring.base.rows import among
+from authoring.base.wording import counted, key_of, quoted
+from authoring.content.models import Character, Question
+from authoring.dialogues.models import Annotation, Turn
+from authoring.dialogues.privacy import names_learner
+from authoring.dialogues.verdicts import Verdict, question_columns, verdict_of
+from authoring.editing.questions import create_question
+from authoring.history.models import Action
+from authoring.history.recorder import Recorder, recording
+
+
+def annotate(character: Character, decided: Mapping[int, Verdict], *, by: User, settle: bool = False) -> Action | None:
+    """Give turns, by id, their verdicts.
+
+    A verdict replaces the same person's earlier one, and overrules an imported label. If it differs from another
+    person's, both stand until an author comes to `settle` it.
+    """
+    with recording(character, by, annotating=True) as changes:
+        _annotate(changes, _turns(character, decided), decided, settle)
+    return changes.action
+
+
+def annotate_with_new_question(
+    character: Character, turn_ids: Collection[int], text: str, *, first: int | None = None, by: User
+) -> tuple[Question, Action | None]:
+    """`first` is another question that the turns ask before the new one."""
+    with recording(character, by, annotating=True) as changes:
+        turns = _turns(character, turn_ids)
+        # Other learners may hear a question's text, when the character asks "Do you mean…?".
+        if any(names_learner(text, turn.dialogue.learner) for turn in turns):
+            raise Refusal(f"{quoted(text)} has a learner’s name in it. Word the question without it.")
+        question = character.questions.filter(key=key_of(text)).first() or create_question(changes, text)
+        asked = tuple(dict.fromkeys(filter(None, (first, question.pk))))
+        _annotate(changes, turns, dict.fromkeys(turn_ids, Verdict(asked)), settle=False)
+    return question, changes.action
+
+
+def keep_out(character: Character, turn_ids: Collection[int], kept_out: bool, *, by: User) -> Action | None:
+    with recording(character, by, annotating=True) as changes:
+        turns = _turns(character, turn_ids)
+        changes.summary = f"Kept {_named(turns)} out of training" if kept_out else f"Let {_named(turns)} train again"
+        changes.update(turns, kept_out=kept_out)
+    return changes.action
+
+
+def _turns(character: Character, ids: Collection[int]) -> list[Turn]:
+    if turns := among(Turn.objects.of(character).select_related("dialogue").defer("log"), "pk", ids):
+        return turns
+    raise Refusal("That turn no longer exists.")
+
+
+def _annotate(changes: Recorder, turns: Sequence[Turn], decided: Mapping[int, Verdict], settle: bool) -> None:
+    questions = _check(changes.character, set(decided.values()), settle)
+    standing = grouped((row.turn_id, row) for row in among(Annotation.objects.standing(), "turn", decided))
+    replaced: list[Annotation] = []
+    overruled: list[Annotation] = []
+    new = []
+    for turn in turns:
+        verdict, earlier = decided[turn.pk], standing[turn.pk]
+        own = [row for row in earlier if row.author_id == (changes.by and changes.by.pk)]
+        differing = [row for row in earlier if not verdict_of(row).agrees_with(verdict)]
+        picked = [row for row in earlier if row.response_id and row not in differing]
+        if settle and len({row.response_id for row in picked}) > 1:
+            # A verdict with no response agrees with each of them, and would leave the turn in dispute.
+            differing += picked
+        # Accepting a question again keeps the response that was picked with it.
+        if not any(verdict in (verdict_of(row), replace(verdict_of(row), response_id=None)) for row in own):
+            asked = question_columns(verdict.question_ids)
+            new.append(Annotation(turn=turn, author=changes.by, response_id=verdict.response_id, **asked))
+            # A settled disagreement stays on record, for the agreement rate.
+            (overruled if settle else replaced).extend(own)
+        overruled += [row for row in differing if row not in own and (settle or row.author_id is None)]
+    changes.delete(replaced)
+    changes.update(overruled, overruled=True)
+    changes.create(new)
+    labels = {" and ".join(quoted(questions[pk].text) for pk in each.question_ids) for each in decided.values()}
+    changes.summary = f"Annotated {_named(turns)}" + (
+        f" as {labels.pop() or 'out of scope'}" if len(labels) == 1 else ""
+    )
+
+
+def _check(character: Character, verdicts: Collection[Verdict], settle: bool) -> dict[int, Question]:
+    wanted = {pk for verdict in verdicts for pk in verdict.question_ids}
+    questions = character.questions.in_bulk(wanted)
+    if len(questions) < len(wanted):
+        raise Refusal("That question has just been merged or deleted. Reload the page, and pick again.")
+    for verdict in verdicts:
+        classes = [questions[pk].response_class_id for pk in verdict.question_ids]
+        # An earlier pick may win a disagreement although its question has since been led to another class.
+        offered = character.responses.all() if settle else character.responses.filter(response_class__in=classes)
+        if verdict.response_id and not offered.filter(pk=verdict.response_id).exists():
+            raise Refusal("That response does not belong to this question. Reload the page, and pick again.")
+    return questions
+
+
+def _named(turns: Sequence[Turn]) -> str:
+    return quoted(turns[0].text) if len(turns) == 1 else counted(len(turns), "turn")

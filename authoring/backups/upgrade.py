@@ -1,0 +1,39 @@
+"""Sets up a new database, or brings an older one up to date after backing it up."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.conf import settings
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
+
+from authoring.backups.writing import write_safety_copy
+from authoring.base.errors import Refusal
+
+ADVISORY_LOCK = 0xBED51DE
+
+
+def prepare_database() -> None:
+    with _one_at_a_time():
+        executor = MigrationExecutor(connection)
+        applied, latest = executor.loader.applied_migrations, executor.loader.graph.leaf_nodes()
+        if not executor.loader.graph.nodes.keys() >= applied.keys():
+            raise Refusal("This data was last used by a newer Bedside. Upgrade this one.")
+        if executor.migration_plan(latest):
+            if applied:
+                print(f"Upgrading the data, after a backup to {write_safety_copy('upgrade')}.", file=sys.stderr)
+            executor.migrate(latest)
+
+
+@contextmanager
+def _one_at_a_time() -> Iterator[None]:
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_lock(%s)", [ADVISORY_LOCK])
+            yield
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [ADVISORY_LOCK])
+    else:
+        with FileLock(settings.HOME / "upgrade.lock"):
+            yield

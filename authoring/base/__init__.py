@@ -1,0 +1,1 @@
+"""What every layer may use: errors, the checks on wording, and queries in batches."""

@@ -1,0 +1,107 @@
+"""A logged chat with a character's published model. Pages and the API both come through here."""
+
+import json
+import threading
+from contextlib import nullcontext, suppress
+from datetime import timedelta
+from functools import lru_cache
+
+from django.db import IntegrityError, connection, transaction
+from django.utils import timezone
+
+from authoring.accounts.models import new_token
+from authoring.base.errors import Clash, Refusal, TooFast
+from authoring.base.wording import NAME_LIMIT, TURN_LIMIT, checked, key_of
+from authoring.chat.batching import answer
+from authoring.content.models import Character
+from authoring.dialogues.logs import Log, log_from_json, log_to_json
+from authoring.dialogues.models import Dialogue, Turn
+from authoring.training.encoders import needing_encoder
+from authoring.training.store import load, published_model
+from ranking.inbox import only_picks
+
+# The limits are on a dialogue and on a character, never on an address: a classroom shares one.
+TURNS_A_DIALOGUE = 1_000
+TURNS_A_MINUTE = 120
+DIALOGUES_A_MINUTE = 1_200
+MINUTE = timedelta(minutes=1)
+LOGS_IN_MEMORY = 20_000
+
+_writing = threading.Lock()
+
+
+def start_dialogue(character: Character, learner: str) -> Dialogue:
+    published_model(character.pk)
+    learner = checked(learner, "name", NAME_LIMIT) if key_of(learner) else ""
+    if (
+        character.dialogues.filter(started__gt=timezone.now() - MINUTE).exclude(token=None).count()
+        >= DIALOGUES_A_MINUTE
+    ):
+        raise TooFast("Too many interviews have just been started. Try again in a minute.")
+    with transaction.atomic():
+        dialogue = character.dialogues.create(learner=learner, token=new_token())
+        dialogue.name = f"chat {dialogue.pk}"
+        dialogue.save(update_fields=["name"])
+    return dialogue
+
+
+def find_chat(token: str, *, character_id: int = 0, link: str = "") -> Dialogue | None:
+    """The dialogue with this token, if it is of that character, or of the one that is shared by that link."""
+    query = """
+        SELECT chat.* FROM dialogues_dialogue chat JOIN content_character owner ON owner.id = chat.character_id
+        WHERE chat.token = %s AND (owner.id = %s OR owner.share_token = %s) AND NOT owner.deleted
+    """
+    return next(iter(Dialogue.objects.raw(query, [token, character_id, link])), None)
+
+
+def take_turn(dialogue: Dialogue, text: str, request_id: str = "") -> Log:
+    """Answer a turn and log it. The same `request_id` again gives the first answer, and logs nothing."""
+    text = checked(text, "message", TURN_LIMIT)
+    request_id = request_id and checked(request_id, "request’s id", 100)
+    # A second try is for two turns that arrive together, and race for one position.
+    for _ in range(3):
+        with suppress(IntegrityError):
+            return _take_turn(dialogue, text, request_id)
+    raise Clash("Several messages arrived at once. Send this one again.")
+
+
+def _take_turn(dialogue: Dialogue, text: str, request_id: str) -> Log:
+    with connection.cursor() as cursor:
+        query = "SELECT text, log, request_id FROM dialogues_turn WHERE dialogue_id = %s ORDER BY position"
+        cursor.execute(query, [dialogue.pk])
+        earlier = [(_stored_log(said, log), its_id) for said, log, its_id in cursor.fetchall()]
+    for log, its_id in earlier:
+        if request_id and its_id == request_id:
+            if log.exchange.text != text:
+                raise Clash("That request id was already used for another message. Give each message its own.")
+            return log
+    _check_may_go_on(dialogue, len(earlier))
+    model, history = published_model(dialogue.character_id), [log.exchange for log, _ in earlier]
+    with needing_encoder():
+        log = Log(answer(load(model), text, history), model.number)
+    turn = Turn(dialogue=dialogue, position=len(earlier), text=text, log=log_to_json(log), request_id=request_id)
+    turn.kept_out = bool(history) and only_picks(text, history[-1])
+    # SQLite's own way of waiting for another writer is to sleep, for longer each time.
+    with _writing if connection.vendor == "sqlite" else nullcontext():
+        turn.save()
+    return log
+
+
+@lru_cache(LOGS_IN_MEMORY)
+def _stored_log(text: str, stored: str) -> Log:
+    """Each turn needs all the turns before it."""
+    return log_from_json(text, json.loads(stored))
+
+
+def _check_may_go_on(dialogue: Dialogue, turns: int) -> None:
+    if dialogue.finished:
+        raise Refusal("This interview has finished. Start another to go on.")
+    if turns >= TURNS_A_DIALOGUE:
+        raise Refusal(f"An interview can have at most {TURNS_A_DIALOGUE:,} turns. Finish this one.")
+    if turns >= TURNS_A_MINUTE and dialogue.turns.filter(created__gt=timezone.now() - MINUTE).count() >= TURNS_A_MINUTE:
+        raise TooFast(f"That is more than {TURNS_A_MINUTE} messages in a minute. Wait a moment.")
+
+
+def finish_dialogue(dialogue: Dialogue) -> None:
+    Dialogue.objects.filter(pk=dialogue.pk, finished=None).update(finished=timezone.now())
+    dialogue.refresh_from_db(fields=["finished"])

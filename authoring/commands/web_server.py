@@ -1,0 +1,45 @@
+"""Waitress, set up for a class."""
+
+import socket
+
+from django.conf import settings
+from waitress import create_server
+from waitress.channel import HTTPChannel
+from waitress.server import BaseWSGIServer
+
+from authoring.base.errors import Refusal
+from authoring.exchange.files import MEGABYTE, SIZE_LIMIT
+from authoring.site.wsgi import application
+
+THREADS = 8
+
+
+class WaitingChannel(HTTPChannel):
+    def handle_write(self) -> None:
+        # Waitress only tries this lock, and spins while a thread that is sending holds it. Under load, that takes
+        # a whole core, and the interpreter's lock from the very thread that it is waiting for.
+        with self.outbuf_lock:
+            super().handle_write()
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise Refusal(f"Cannot listen on {host}:{port} ({error.strerror}). Try another --port.") from None
+
+
+def answer_requests(listener: socket.socket) -> None:
+    """Until Ctrl-C. Several processes may do so on one listener."""
+    BaseWSGIServer.channel_class = WaitingChannel
+    # Behind HTTPS, a proxy stands in front, and says who the client is.
+    proxy = {"url_scheme": "https", "trusted_proxy": "*", "trusted_proxy_headers": "x-forwarded-for"}
+    create_server(
+        application,
+        sockets=[listener],
+        threads=THREADS,
+        connection_limit=900,
+        asyncore_use_poll=True,
+        max_request_body_size=SIZE_LIMIT + 10 * MEGABYTE,
+        **(proxy if settings.HTTPS else {}),
+    ).run()

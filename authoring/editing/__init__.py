@@ -1,0 +1,1 @@
+"""The authors' verbs. Each is one action in the history."""

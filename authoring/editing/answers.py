@@ -1,0 +1,62 @@
+"""The simple case of responses: a question's answer is the first unconditional response of its class."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from authoring.base.grouping import grouped
+from authoring.base.rows import among
+from authoring.base.wording import key_of
+from authoring.content.models import Character, Question, Response, ResponseClass
+from authoring.content.names import unused_names
+from authoring.editing.rows import ensure_named
+from authoring.history.recorder import Recorder
+
+
+def answer_of(question: Question) -> Response | None:
+    return Response.objects.filter(response_class=question.response_class_id, conditions__isnull=True).first()
+
+
+def answers_by_class(character: Character) -> dict[int, list[Response]]:
+    """The unconditional responses of each class, by the class's id."""
+    return grouped((row.response_class_id, row) for row in character.responses.filter(conditions__isnull=True))
+
+
+def give_own_classes(changes: Recorder, questions: Iterable[Question]) -> None:
+    """Give each question that has no response class a new one, named after it."""
+    taken = set(changes.character.response_classes.values_list("key", flat=True))
+    names = {}
+    for question in questions:
+        if question.response_class_id is None:
+            names[question] = next(unused_names(question.text, taken)) if question.key in taken else question.text
+            taken.add(key_of(names[question]))
+    classes = ensure_named(changes, ResponseClass, names.values())
+    changes.update_each((q, {"response_class_id": classes[key_of(name)].pk}) for q, name in names.items())
+
+
+def add_responses(changes: Recorder, texts: Mapping[int, Sequence[str]]) -> list[Response]:
+    """Add plain responses, given by the id of their class."""
+    character = changes.character
+    taken = set(character.responses.values_list("key", flat=True))
+    rows = []
+    for response_class in among(character.response_classes.all(), "pk", texts):
+        for text, name in zip(texts[response_class.pk], unused_names(response_class.name, taken), strict=False):
+            taken.add(key := key_of(name))
+            rows.append(Response(character=character, response_class=response_class, name=name, key=key, text=text))
+    return changes.create(rows)
+
+
+def write_answer(changes: Recorder, question: Question, text: str) -> None:
+    if answer := answer_of(question):
+        if text:
+            changes.update([answer], text=text)
+        else:
+            changes.delete([answer])
+    elif text:
+        give_own_classes(changes, [question])
+        assert question.response_class_id
+        add_responses(changes, {question.response_class_id: [text]})
+
+
+def drop_own_classes(changes: Recorder, deleted: Iterable[Question]) -> None:
+    """Delete the classes that were named after deleted questions, unless another question leads to them."""
+    unused = changes.character.response_classes.filter(questions__isnull=True)
+    changes.delete(among(unused, "key", [question.key for question in deleted]))

@@ -1,0 +1,1 @@
+"""Removing a learner for good."""

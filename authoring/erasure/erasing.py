@@ -1,0 +1,94 @@
+"""Erases a learner: the one thing that cannot be undone."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from django.contrib.auth.models import User
+from django.db import connection, transaction
+from django.db.models import F
+from django.utils import timezone
+
+from authoring.annotation.cards import suggested_question
+from authoring.base.wording import key_of
+from authoring.content.locking import locked
+from authoring.content.models import Character, PinnedCheck, Variant
+from authoring.dialogues.models import Annotation, Dialogue, Turn
+from authoring.erasure.traces import ANNOTATIONS, DIALOGUES, TURNS, Traces, earliest, wording, written_texts
+from authoring.reports.models import Failure
+from authoring.training.files import sweep_files
+from authoring.training.jobs import end_job, request_job
+from authoring.training.models import Job
+
+
+def dialogues_of_learner(dialogue: Dialogue) -> list[Dialogue]:
+    """All of this character's dialogues under that learner's name, or just this one if it has no name."""
+    named = dialogue.character.dialogues.exclude(learner="")
+    return [each for each in named if key_of(each.learner) == key_of(dialogue.learner)] or [dialogue]
+
+
+def erase_learner(character: Character, dialogues: Sequence[Dialogue], *, by: User) -> None:
+    """Remove the dialogues, the variants made from them (in copies too), and their traces in history and models."""
+    with locked(character):
+        turns = list(Turn.objects.filter(dialogue__in=dialogues).select_related("dialogue"))
+        traces = Traces()
+        traces.ids[DIALOGUES] = {dialogue.pk for dialogue in dialogues}
+        traces.ids[TURNS] = {turn.pk for turn in turns}
+        traces.ids[ANNOTATIONS] = set(Annotation.objects.filter(turn__in=turns).values_list("pk", flat=True))
+        typed = [(text, turn.created) for turn in turns for text in (turn.text, suggested_question(turn))]
+        said = earliest([*traces.find_deleted_dialogues(character, dialogues[0].learner), *typed])
+        family = _with_copies(character)
+        written = earliest(text for each in family for text in written_texts(each))
+        # A wording that an author wrote first, or that someone else typed too, is not this learner's to take away.
+        theirs = {text for text, when in said.items() if when <= written.get(text, when)}
+        traces.wordings = theirs - _said_by_others(character, dialogues)
+        first_said = min(said.values(), default=timezone.now())
+        older = {text for text, when in written.items() if when < first_said}
+        Dialogue.objects.filter(pk__in=traces.ids[DIALOGUES]).delete()
+        character.uploads.all().delete()
+        for each in family:
+            traces.find_edited_wordings(each, older)
+            _delete_wordings(each, traces)
+            if traces.scrub_history(each) or (each == character and traces.ids[ANNOTATIONS]):
+                _replace_models(each, min(dialogue.started for dialogue in dialogues), by)
+    transaction.on_commit(sweep_files)
+    transaction.on_commit(_empty_write_ahead_log)
+
+
+def _said_by_others(character: Character, dialogues: Sequence[Dialogue]) -> set[str]:
+    others = Turn.objects.of(character).exclude(dialogue__in=dialogues).values_list("text", flat=True)
+    return {*map(wording, [*others, *character.questions.values_list("text", flat=True)]), ""}
+
+
+def _delete_wordings(character: Character, traces: Traces) -> None:
+    # A copy holds an edited variant under a new id, so there only its text gives it away.
+    wordings = traces.wordings | traces.edited
+    for table in (Variant, PinnedCheck):
+        rows, theirs = table.objects.filter(question__character=character), traces.ids[table._meta.label_lower]
+        theirs |= {pk for pk, text in rows.values_list("pk", "text") if wording(text) in wordings}
+        rows.filter(pk__in=theirs).delete()
+
+
+def _with_copies(character: Character) -> list[Character]:
+    return [character, *(descendant for copy in character.copies.all() for descendant in _with_copies(copy))]
+
+
+def _replace_models(character: Character, since: datetime, by: User) -> None:
+    """The published model goes on answering until its replacement, trained on today's content, takes over."""
+    for job in character.jobs.light().active().filter(parent=None):
+        end_job(job.pk, Job.State.CANCELLED)
+    Character.objects.filter(pk=character.pk).update(revision=F("revision") + 1)
+    holding = character.models.filter(created__gte=since)
+    had_any, had_published = holding.exists(), holding.filter(is_published=True).exists()
+    holding.filter(is_published=False).delete()
+    holding.update(holds_erased_text=True, broken_checks=[])
+    character.jobs.filter(state=Job.State.DONE).update(message="")
+    Failure.objects.filter(report__model__in=holding).delete()
+    if had_any and character.questions.exists():
+        request_job(character, by=by, publish=had_published)
+
+
+def _empty_write_ahead_log() -> None:
+    """SQLite overwrites deleted rows, but keeps their old pages in its log until a checkpoint."""
+    if connection.vendor == "sqlite" and not connection.in_atomic_block:
+        with connection.cursor() as cursor:
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")

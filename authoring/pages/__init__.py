@@ -1,0 +1,1 @@
+"""Views. They read a request, call a verb and draw a template."""

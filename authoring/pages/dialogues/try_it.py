@@ -1,0 +1,56 @@
+"""The author's scratch chat with the newest model. It lives in the session, and is not logged."""
+
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from authoring.accounts.access import MemberRequest, member_view
+from authoring.accounts.models import Role
+from authoring.base.errors import Refusal
+from authoring.base.wording import TURN_LIMIT, checked
+from authoring.content.names import QuestionIndex
+from authoring.dialogues.logs import Log, log_from_json, log_to_json
+from authoring.editing.variants import add_variants
+from authoring.pages.http import done
+from authoring.training.encoders import needing_encoder
+from authoring.training.store import load
+
+TURNS_KEPT = 60
+
+
+@member_view(Role.AUTHOR, "GET", "POST")
+def try_it(request: MemberRequest) -> HttpResponse:
+    slot = f"try-it-{request.character.pk}"
+    turns: list[dict[str, Any]] = [] if "restart" in request.POST else request.session.get(slot, [])
+    if "text" in request.POST:
+        turns = [*turns, _try(request, turns)][-TURNS_KEPT:]
+    if request.method == "POST":
+        request.session[slot] = turns
+    context: dict[str, Any] = {"turns": turns}
+    if turns:
+        questions = QuestionIndex(request.character)
+        last = turns[-1]["log"]
+        context["guesses"] = [guess | {"row": questions.find(guess["question"])} for guess in last["guesses"]]
+        context["gaps"] = [row for text in last["unanswered"] if (row := questions.find(text))]
+    return render(request, "dialogues/try_it.html#log", context)
+
+
+def _try(request: MemberRequest, turns: list[dict[str, Any]]) -> dict[str, Any]:
+    text = checked(request.POST["text"], "message", TURN_LIMIT)
+    if (newest := request.character.models.first()) is None:
+        raise Refusal("There is no model to try yet. Choose Train, which takes a few seconds.")
+    history = [log_from_json(turn["text"], turn["log"]).exchange for turn in turns]
+    model = load(newest)
+    with needing_encoder():
+        exchange = model.answer(text, history)
+    candidates = model.responses.explain(exchange, history)
+    why = [{"text": each.text, "outcome": each.outcome, "reason": each.reason} for each in candidates[:8]]
+    return {"text": text, "log": log_to_json(Log(exchange, newest.number)), "why": why}
+
+
+@member_view(Role.AUTHOR, "POST")
+def file_text(request: MemberRequest) -> HttpResponse:
+    question = QuestionIndex(request.character)[request.POST.get("question", "")]
+    action = add_variants(question, [request.POST.get("text", "")], by=request.user)
+    return done(request, action or "That question already has this wording.")

@@ -1,8 +1,0 @@
-from argparse import Namespace
-
-from authoring.site.backups.writing import write_backup
-
-
-def run(options: Namespace) -> None:
-    write_backup(options.file)
-    print(f"Wrote {options.file}. It holds learners’ data and the secret key, so keep it private.")

@@ -1,0 +1,1 @@
+"""The Celery task, and the training that it runs."""

@@ -1,0 +1,22 @@
+from collections.abc import Callable
+
+from authoring.annotation.predictions import predict_waiting_turns
+from authoring.reports.evaluation import run_part, split_evaluation
+from authoring.training.celery import RUN_JOB, app
+from authoring.training.claims import Claim, claim
+from authoring.training.models import Job
+from authoring.worker.retraining import retrain
+
+WORK: dict[str, Callable[[Claim], None]] = {
+    Job.Kind.TRAIN: retrain,
+    Job.Kind.PREDICT: predict_waiting_turns,
+    Job.Kind.EVALUATE: split_evaluation,
+    Job.Kind.FOLD: run_part,
+}
+
+
+@app.task(name=RUN_JOB)
+def run_job(job_id: int) -> None:
+    """Running it twice is harmless: only one run can claim the job."""
+    if held := claim(job_id):
+        held.run(WORK[held.job.kind])
