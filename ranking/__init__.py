@@ -1,5 +1,6 @@
 """Rank a character's questions and responses. This package needs neither Django nor Celery."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -7,9 +8,13 @@ from ranking.corpus import Concept, Condition, Corpus, Dialogue, Intention, Ques
 from ranking.exchange import Exchange, Guess
 
 if TYPE_CHECKING:
-    from ranking.encoder import load_encoder
+    from ranking.encoder import fetch_encoders, load_encoder
     from ranking.encoder_files import EncoderUnavailable
-    from ranking.model import Model, Training, train
+    from ranking.model import Model, Training, UnreadableModel, is_current, train
+
+# onnxruntime and the hub's client read these when they are imported, and would otherwise report on their use.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 __all__ = [
     "Concept",
@@ -25,6 +30,9 @@ __all__ = [
     "Response",
     "Training",
     "Turn",
+    "UnreadableModel",
+    "fetch_encoders",
+    "is_current",
     "load_encoder",
     "train",
 ]

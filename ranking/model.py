@@ -1,38 +1,35 @@
 """A trained character: it reads a turn, replies, and is saved as arrays and JSON."""
 
-import io
-import json
-import zipfile
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Self
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
 
-import numpy as np
-
+from ranking import format1
 from ranking.corpus import Corpus
-from ranking.encoder import Encoder
+from ranking.corpus_schema import corpus_from_json, corpus_to_json
+from ranking.encoder import Encoder, load_encoder
 from ranking.exchange import Exchange
-from ranking.questions import HeldOut, Progress, QuestionRanker, train_questions
+from ranking.model_file import FORMAT_VERSION, UnreadableModel, arrays_under, open_archive, write_archive
+from ranking.questions import HeldOut, Progress, QuestionRanker, Thresholds, train_questions
 from ranking.responses import ResponseRanker, train_responses
 
-FORMAT_VERSION = 1
+__all__ = ["Model", "Training", "UnreadableModel", "is_current", "train"]
 
 
-class UnreadableModel(Exception):
-    """The bytes are damaged, or were written by a newer release."""
-
-
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Model:
     """Immutable, and safe to share between threads."""
 
     questions: QuestionRanker
     responses: ResponseRanker
+    corpus: Corpus
+    """What it was trained on."""
 
-    @property
+    @cached_property
     def texts(self) -> Mapping[str, str]:
         """Each question's text, by its key."""
-        return {key: question.text for key, question in self.responses.chooser.repertoire.questions.items()}
+        return self.corpus.texts
 
     def answer(self, text: str, history: Sequence[Exchange] = ()) -> Exchange:
         """Reply to one turn. `history` holds this dialogue's earlier exchanges, oldest first."""
@@ -53,33 +50,55 @@ class Model:
         return [chat[len(chat) - len(texts) :] for texts, chat in zip(dialogues, chats, strict=True)]
 
     def to_bytes(self) -> bytes:
-        """A NumPy `.npz` archive, whose `meta` entry is JSON."""
-        meta: dict[str, object] = {"format": FORMAT_VERSION}
-        arrays: dict[str, np.ndarray] = {}
+        """The rankers, their features, settings and encoders, and the corpus: keep it as private as the dialogues."""
+        meta: dict[str, Any] = {"corpus": corpus_to_json(self.corpus), "encoders": self.questions.encoder_names}
+        arrays: dict[str, Any] = {}
         for part, ranker in (("questions", self.questions), ("responses", self.responses)):
-            meta[part], own = ranker.to_arrays()
-            arrays |= {f"{part}/{name}": array for name, array in own.items()}
-        output = io.BytesIO()
-        np.savez(output, allow_pickle=False, meta=np.frombuffer(json.dumps(meta).encode(), np.uint8), **arrays)
-        return output.getvalue()
+            meta[part], part_arrays = ranker.to_arrays()
+            arrays |= {f"{part}/{name}": array for name, array in part_arrays.items()}
+        return write_archive(meta, arrays)
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> Self:
-        try:
-            with np.load(io.BytesIO(data), allow_pickle=False) as archive:
-                meta = json.loads(archive["meta"].tobytes())
-                if meta["format"] > FORMAT_VERSION:
-                    raise UnreadableModel("The model was written by a newer Bedside. Upgrade this one to read it.")
-                questions, responses = (
-                    {name.removeprefix(part): archive[name] for name in archive if name.startswith(part)}
-                    for part in ("questions/", "responses/")
+    def from_bytes(cls, data: bytes, ids: Mapping[str, str] | None = None) -> "Model":
+        """A file that is not `is_current` is trained again from what it holds, which needs its encoders.
+
+        A file of format 1 knows questions only by their texts. `ids` gives the lasting id for each of those.
+        """
+        with open_archive(data) as (meta, arrays):
+            if _is_current(meta):
+                return cls(
+                    QuestionRanker.from_arrays(meta["questions"], arrays_under("questions", arrays)),
+                    ResponseRanker.from_arrays(meta["responses"], arrays_under("responses", arrays)),
+                    corpus_from_json(meta["corpus"]),
                 )
-            return cls(
-                QuestionRanker.from_arrays(meta["questions"], questions),
-                ResponseRanker.from_arrays(meta["responses"], responses),
-            )
-        except (zipfile.BadZipFile, ValueError, KeyError, EOFError) as error:
-            raise UnreadableModel("The model’s file is damaged.") from error
+            if meta["format"] == 1:
+                old = format1.recover(meta, arrays, ids or {})
+                responses = ResponseRanker.from_learned(old.corpus, *old.learned_responses)
+            else:
+                old, corpus, encoders = None, corpus_from_json(meta["corpus"]), meta["encoders"]
+        # No vector is reused: nothing shows that today's encoder, or today's reading of a text, would give the same.
+        if old is None:
+            return train(corpus, encoder=_named_encoder(encoders)).model
+        questions = train_questions(old.corpus, encoder=_named_encoder(old.encoder_names)).ranker
+        return cls(replace(questions, thresholds=Thresholds(*old.thresholds)), responses, old.corpus)
+
+
+def is_current(data: bytes) -> bool:
+    """Whether a model's file was made with today's features and settings, so that it opens with no training."""
+    with open_archive(data) as (meta, _):
+        return _is_current(meta)
+
+
+def _is_current(meta: Mapping[str, Any]) -> bool:
+    return (
+        meta["format"] == FORMAT_VERSION
+        and meta["questions"]["method"] == QuestionRanker.method()
+        and meta["responses"]["method"] == ResponseRanker.method()
+    )
+
+
+def _named_encoder(names: Sequence[str]) -> Encoder | None:
+    return load_encoder(*names) if names else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,4 +124,4 @@ def train(
     trained = train_questions(
         corpus, encoder=encoder, previous=previous.questions if previous else None, progress=progress
     )
-    return Training(Model(trained.ranker, train_responses(corpus)), trained.held_out)
+    return Training(Model(trained.ranker, train_responses(corpus), corpus), trained.held_out)

@@ -43,20 +43,22 @@ class Locator:
 
     def __init__(self, sources: Mapping[str, Source]) -> None:
         steps = {path: _steps(path) for path in sources}
-        scripts = [own for path, own in steps.items() if is_script(path)]
+        scripts = [path_steps for path, path_steps in steps.items() if is_script(path)]
         # An upload's own top folder is often named differently from the list's.
-        wrapped = len({own[:1] for own in scripts}) == 1 and all(len(own) > 1 for own in scripts)
+        wrapped = len({path_steps[:1] for path_steps in scripts}) == 1 and all(
+            len(path_steps) > 1 for path_steps in scripts
+        )
         self._tails: dict[tuple[str, ...], dict[tuple[str, ...], None]] = {}
         self._wholes: dict[tuple[str, ...], tuple[str, ...]] = {}
         self._below: dict[tuple[str, ...], list[tuple[str, int]]] = {}
-        for path, own in steps.items():
-            for length in range(1, len(own) + 1):
-                place = own[:length]
+        for path, path_steps in steps.items():
+            for length in range(1, len(path_steps) + 1):
+                place = path_steps[:length]
                 if place not in self._below:
                     self._wholes[place] = self._wholes[place[wrapped:]] = place
                     for start in range(length):
                         self._tails.setdefault(place[start:], {})[place] = None
-                self._below.setdefault(place, []).append((path, len(own) - length))
+                self._below.setdefault(place, []).append((path, len(path_steps) - length))
 
     def find(self, entry: str) -> list[str]:
         wanted = _steps(entry)

@@ -25,7 +25,7 @@ def either(patterns: Iterable[str]) -> str:
     if len(given) < 2:
         return "".join(given)
     tokens = ([token for token in tokenise(pattern) if token.kind not in ("sample", "note")] for pattern in given)
-    return f"([ {' '.join(dict.fromkeys(choice for own in tokens if own for choice in _choices(own)))} ])"
+    return f"([ {' '.join(dict.fromkeys(choice for pattern in tokens if pattern for choice in _choices(pattern)))} ])"
 
 
 def _choices(tokens: Sequence[Token]) -> list[str]:

@@ -13,7 +13,7 @@ from ranking.chatscript.patterns import ANY_LENGTH, Gap, Group, Mark, Node, Not,
 ANYWHERE = 2 * ANY_LENGTH
 
 
-class Step(NamedTuple):
+class Progress(NamedTuple):
     """How far a match has come."""
 
     position: int
@@ -33,16 +33,16 @@ class Sentence:
     ends: dict[tuple[str, int], int]
     """Where the longest phrase with that key and start ends."""
     in_topic: bool = False
-    retried: dict[tuple[int, int], Step | None] = field(default_factory=dict)
+    retried: dict[tuple[int, int], Progress | None] = field(default_factory=dict)
 
 
-def match_sentence(pattern: Group, sentence: Sentence) -> Step | None:
+def match_sentence(pattern: Group, sentence: Sentence) -> Progress | None:
     """The pattern's fact tests must have been replaced by their values."""
     sentence.retried.clear()
     return _match(pattern, sentence, 0, ANYWHERE)
 
 
-def _match(node: Node, sentence: Sentence, position: int, slack: int) -> Step | None:
+def _match(node: Node, sentence: Sentence, position: int, slack: int) -> Progress | None:
     if type(node) is Term:
         later = sentence.starts.get(node.key, 0) >> position
         skipped = (later & -later).bit_length() - 1
@@ -50,7 +50,7 @@ def _match(node: Node, sentence: Sentence, position: int, slack: int) -> Step | 
             return None
         start = position + skipped
         end = sentence.ends.get((node.key, start), start + 1)
-        return Step(end, 0, start, end - start)
+        return Progress(end, 0, start, end - start)
     if type(node) is Group:
         if node.kind == "(":
             return _sequence(node, sentence, position, slack)
@@ -60,27 +60,27 @@ def _match(node: Node, sentence: Sentence, position: int, slack: int) -> Step | 
         for item in node.items:
             if (type(item) is not Term or item.key in starts) and (step := _match(item, sentence, position, slack)):
                 return step
-        return Step(position, slack) if node.kind == "{" else None
+        return Progress(position, slack) if node.kind == "{" else None
     if type(node) is Not:
         reach = 0 if node.next_only else ANYWHERE if type(node.item) is Term else slack
-        return None if _match(node.item, sentence, position, reach) else Step(position, slack)
+        return None if _match(node.item, sentence, position, reach) else Progress(position, slack)
     if type(node) is Gap:
         if node.both_ways:
             back = max(position - node.words - 2, 0)
-            return Step(back, position - back + node.words)
+            return Progress(back, position - back + node.words)
         if not node.exact:
-            return Step(position, max(slack, node.words))
-        return Step(position + node.words, 0, position) if position + node.words <= sentence.length else None
+            return Progress(position, max(slack, node.words))
+        return Progress(position + node.words, 0, position) if position + node.words <= sentence.length else None
     assert type(node) is Mark
     if node.kind == "<":
-        return Step(0, 0)
+        return Progress(0, 0)
     if node.kind == ">":
-        return Step(sentence.length, 0) if sentence.length - position <= slack else None
+        return Progress(sentence.length, 0) if sentence.length - position <= slack else None
     holds = sentence.is_question if node.kind == "?" else node.kind == "~" and sentence.in_topic
-    return Step(position, slack) if holds else None
+    return Progress(position, slack) if holds else None
 
 
-def _sequence(group: Group, sentence: Sentence, position: int, slack: int) -> Step | None:
+def _sequence(group: Group, sentence: Sentence, position: int, slack: int) -> Progress | None:
     if slack != ANYWHERE:
         return _in_order(group, sentence, position, slack)[0]
     tried = []
@@ -97,7 +97,7 @@ def _sequence(group: Group, sentence: Sentence, position: int, slack: int) -> St
     return step
 
 
-def _in_order(group: Group, sentence: Sentence, position: int, slack: int) -> tuple[Step | None, int]:
+def _in_order(group: Group, sentence: Sentence, position: int, slack: int) -> tuple[Progress | None, int]:
     """The match, and where its first word stood even if it failed later; -1 if a retry cannot help."""
     first, words, anchored = -1, 0, False
     for item in group.items:
@@ -109,14 +109,14 @@ def _in_order(group: Group, sentence: Sentence, position: int, slack: int) -> tu
             anchored = anchored or (type(item) is Mark and item.kind == "<")
         position, slack = step.position, step.slack
         words += step.words
-    return Step(position, slack, first, words), first
+    return Progress(position, slack, first, words), first
 
 
-def _any_order(group: Group, sentence: Sentence) -> Step | None:
+def _any_order(group: Group, sentence: Sentence) -> Progress | None:
     words = 0
     for item in group.items:
         step = _match(item, sentence, 0, ANYWHERE)
         if step is None:
             return None
         words += step.words
-    return Step(0, ANYWHERE, -1, words)
+    return Progress(0, ANYWHERE, -1, words)

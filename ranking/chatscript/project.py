@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from ranking.chatscript.builds import Build, Locator, is_build_list, is_script, parse_build
 from ranking.chatscript.notices import ChatScriptError, Notice, Source, quoted
-from ranking.chatscript.script import Script, Statement, parse_script
+from ranking.chatscript.script import ParsedFile, Statement, parse_script
 from ranking.chatscript.tokens import Token, unquote
 
 MAX_FILES = 5_000
@@ -22,7 +22,7 @@ class Bot:
 
     name: str
     statements: list[Statement]
-    scripts: dict[Source, Script]
+    scripts: dict[Source, ParsedFile]
     notices: list[Notice]
 
 
@@ -33,7 +33,7 @@ class Project:
         _check_size(files)
         paths = sorted(files, key=lambda path: (path.lower(), path))
         self._sources = {path: Source(path.replace("\\", "/"), files[path]) for path in paths if not _is_litter(path)}
-        self._scripts: dict[str, Script] = {}
+        self._scripts: dict[str, ParsedFile] = {}
         self._builds = self._find_builds()
         self._bots: dict[str, tuple[str, Build]] = {}
         defaults = []
@@ -76,7 +76,7 @@ class Project:
         for path in sorted(paths, key=lambda path: "english" not in path.lower()):
             yield from (one for one in self._script(path).statements if one.keyword == "concept")
 
-    def _script(self, path: str) -> Script:
+    def _script(self, path: str) -> ParsedFile:
         if path not in self._scripts:
             self._scripts[path] = parse_script(self._sources[path])
         return self._scripts[path]
@@ -120,9 +120,13 @@ class Project:
                     with_topics.add(_folder(path))
         mine = [folder for folder, names in owners.items() if key in map(str.lower, names)]
         others = with_topics & set(owners)
-        return {folder: owners[folder][0] for folder in others if not any(own.startswith(folder) for own in mine)}
+        return {
+            folder: owners[folder][0]
+            for folder in others
+            if not any(bot_folder.startswith(folder) for bot_folder in mine)
+        }
 
-    def _own_statements(self, script: Script, key: str) -> Iterator[Statement]:
+    def _own_statements(self, script: ParsedFile, key: str) -> Iterator[Statement]:
         # A table that names a bot is its own, and so are the tables after it in the file.
         table_owner = key
         for statement in script.statements:

@@ -94,11 +94,11 @@ def read_bot(project: Project, name: str | None = None) -> ImportedBot:
 def _spoken_rules(topics: list[Statement], notices: list[Notice]) -> list[Rule]:
     rules = []
     for topic in topics:
-        own = parse_rules(topic, notices)
+        topic_rules = parse_rules(topic, notices)
         if "system" not in topic.flags:
-            rules += own
-        elif own:
-            cause = f"~{topic.name} is a system topic, which steers the engine. Rules left out: {len(own)}."
+            rules += topic_rules
+        elif topic_rules:
+            cause = f"~{topic.name} is a system topic, which steers the engine. Rules left out: {len(topic_rules)}."
             notices.append(topic.source.notice(topic.start, "script", cause))
     return rules
 

@@ -52,7 +52,7 @@ class Rule:
 
 
 @dataclass(slots=True)
-class Script:
+class ParsedFile:
     statements: list[Statement] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
     notes: list[Token] = field(default_factory=list)
@@ -79,9 +79,9 @@ def bot_names(words: Sequence[str]) -> frozenset[str]:
     return frozenset(name.lower() for name in re.findall(r"[\w.-]+", " ".join(words)) if not name.isdigit())
 
 
-def parse_script(source: Source) -> Script:
+def parse_script(source: Source) -> ParsedFile:
     tokens = tokenise(source.text)
-    script = Script(notes=[token for token in tokens if token.kind == "note"])
+    script = ParsedFile(notes=[token for token in tokens if token.kind == "note"])
     for block in re.finditer(r"(?im)^##<<(?!english\b)(\w+)", source.text):
         cause = f"This block is built only for {quoted(block[1])}, and is left out."
         script.notices.append(source.notice(block.start(), "script", cause))

@@ -68,21 +68,21 @@ class ErrorSorter:
         if not failure.questions:
             return "scope", ""
         truth, guess, words = failure.questions[0], failure.guesses[0], words_in(failure.text)
-        own = self._wordings[truth] - Counter([words])
+        other_wordings = self._wordings[truth] - Counter([words])
         if frozenset((truth, guess.question)) in self._twins:
             return "twins", ""
-        if leans_on_context(failure.text) and words in own and len(self._askers[words]) > 1:
+        if leans_on_context(failure.text) and words in other_wordings and len(self._askers[words]) > 1:
             return "context", ""
         # An author puts a variant where they mean it, so only a clash of wordings casts doubt on that.
         if guess.confidence >= SURE and (failure.dialogue is not None or guess.question in self._askers[words]):
             return "label", ""
-        if own.total() < FEW_EXAMPLES:
+        if other_wordings.total() < FEW_EXAMPLES:
             return "few", ""
         if unknown := [word for word in words if self._uses[word] <= 1 and len(word) > 3]:
             return "word", max(sorted(unknown), key=len)
         if leans_on_context(failure.text):
             return "context", ""
-        nearest_right = max(_overlap(words, other) for other in own)
+        nearest_right = max(_overlap(words, other) for other in other_wordings)
         return ("overlap" if _overlap(words, words_in(failure.variant)) >= nearest_right else "world"), ""
 
 

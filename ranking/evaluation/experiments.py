@@ -70,7 +70,7 @@ def paper_experiments(
         # The sparse families would learn the variants' words by another road.
         guesses[NO_VARIANTS][test] = without_variants.predict(ABLATIONS[DENSE], training)[0]
         guesses[CLASSIFIER][test] = classify(material, variants, np.flatnonzero(test))
-    right = {name: (own == material.questions)[scored] for name, own in guesses.items()}
+    right = {name: (guessed == material.questions)[scored] for name, guessed in guesses.items()}
     has_topics = any(question.topic for question in corpus.questions)
     notes = [
         f"{scored.sum():,} texts, {len(names):,} questions, {fold_of.max() + 1} folds.",

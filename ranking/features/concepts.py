@@ -46,7 +46,7 @@ def choose_stand_ins(index: ConceptIndex, wordings: Iterable[tuple[str, tuple[in
     stand_ins = {}
     for concept, members in sorted(uses.items()):
         usual = max(members, key=lambda member: members[member].total())
-        alike = all(own.keys() & members[usual].keys() for own in members.values())
+        alike = all(asked.keys() & members[usual].keys() for asked in members.values())
         stand_ins[concept] = usual if alike else ""
     return stand_ins
 

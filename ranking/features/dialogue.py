@@ -27,7 +27,7 @@ SMOOTHING = 5.0
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class PastTurn:
     """An earlier turn: the questions that it is believed to have asked, and how firmly."""
 
     questions: tuple[int, ...] = ()
@@ -37,7 +37,7 @@ class Step:
 
 
 @dataclass(frozen=True, eq=False)
-class Script:
+class AuthoredFlow:
     """What the author has said of the order of questions, and of the responses."""
 
     topics: Integers
@@ -48,7 +48,7 @@ class Script:
     """Responses with one class and intention share a number."""
 
     @classmethod
-    def of(cls, corpus: Corpus) -> "Script":
+    def of(cls, corpus: Corpus) -> "AuthoredFlow":
         place = {question.key: i for i, question in enumerate(corpus.questions)}
         topic = {"": -1} | {question.topic: i for i, question in enumerate(corpus.questions) if question.topic}
         follows = {
@@ -70,7 +70,7 @@ class Script:
     def rejoinders(self) -> np.ndarray:
         return np.isin(np.arange(len(self.topics)), self.follows % len(self.topics))
 
-    def cues(self, histories: Sequence[Sequence[Step]], matches: Integers) -> tuple[Integers, Floats]:
+    def cues(self, histories: Sequence[Sequence[PastTurn]], matches: Integers) -> tuple[Integers, Floats]:
         """What may foretell each turn's question, and how firmly, each of shape (turns, RECENT + 3).
 
         The columns are the last question, the recent ones, the last response and the longest pattern match (-1 for
@@ -80,9 +80,9 @@ class Script:
         cues = np.zeros((len(histories), RECENT + 3), dtype=np.int64)
         weights = np.zeros(cues.shape)
         for row, history in enumerate(histories):
-            for back, step in enumerate(reversed(history[-RECENT:])):
-                if step.questions:
-                    cues[row, 1 + back], weights[row, 1 + back] = step.questions[-1], step.belief
+            for back, past_turn in enumerate(reversed(history[-RECENT:])):
+                if past_turn.questions:
+                    cues[row, 1 + back], weights[row, 1 + back] = past_turn.questions[-1], past_turn.belief
             if history and history[-1].response in self.responses:
                 cues[row, -2], weights[row, -2] = 3 * size + self.responses[history[-1].response], 1
         cues[:, 0], weights[:, 0] = cues[:, 1], weights[:, 1]
@@ -91,19 +91,19 @@ class Script:
         cues[:, -1], weights[:, -1] = 2 * size + np.maximum(matches, 0), matches >= 0
         return cues, weights
 
-    def features(self, candidates: Integers, histories: Sequence[Sequence[Step]]) -> list[Floats]:
+    def features(self, candidates: Integers, histories: Sequence[Sequence[PastTurn]]) -> list[Floats]:
         """The features that need no counts, each of the shape of `candidates`: (turns, shortlist)."""
         same_topic, asked, expected, offered = np.zeros((4, *candidates.shape), dtype=np.float32)
         for row, history in enumerate(histories):
             if not history:
                 continue
-            own, last = candidates[row].tolist(), history[-1]
-            beliefs = {question: step.belief for step in history for question in step.questions}
-            asked[row] = [beliefs.get(question, 0) for question in own]
-            offered[row] = [question in last.offered for question in own]
+            shortlist, last = candidates[row].tolist(), history[-1]
+            beliefs = {question: past_turn.belief for past_turn in history for question in past_turn.questions}
+            asked[row] = [beliefs.get(question, 0) for question in shortlist]
+            offered[row] = [question in last.offered for question in shortlist]
             for earlier in last.questions:
                 if self.topics[earlier] >= 0:
-                    same_topic[row] = last.belief * (self.topics[own] == self.topics[earlier])
+                    same_topic[row] = last.belief * (self.topics[shortlist] == self.topics[earlier])
                 if len(self.follows):
                     expected[row] += _find(self.follows, earlier * len(self.topics) + candidates[row]) >= 0
         return [same_topic, asked, expected, self.rejoinders[candidates] & (expected == 0), offered]

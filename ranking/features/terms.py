@@ -23,8 +23,8 @@ LETTER_DIMENSIONS = 512
 def count_terms(parts: Sequence[Iterable[tuple[Sequence[str], Iterable[str], float]]]) -> csr_array:
     """One row for each text. A text is given as parts, each with its words, its concepts and its weight."""
     chunks, rows, weights = [np.zeros(0, dtype=np.int32)], [0], [0.0]
-    for row, own in enumerate(parts):
-        for words, concepts, weight in own:
+    for row, text_parts in enumerate(parts):
+        for words, concepts, weight in text_parts:
             stems = [stem(word) for word in words]
             terms = [*stems, *map(" ".join, pairwise(stems)), *(f"~{name}" for name in concepts)]
             chunks.append(np.concatenate([HALF + _hashed(terms), *map(_pieces, words)]))
@@ -61,8 +61,8 @@ def letter_vectors(texts: Sequence[str]) -> Vectors:
     for vector, text in zip(vectors, texts, strict=True):
         for word in words_of(text) or [text]:
             pieces = _pieces(word)
-            signs = np.where(pieces & LETTER_DIMENSIONS, 1.0, -1.0)
-            vector += np.bincount(pieces % LETTER_DIMENSIONS, signs, LETTER_DIMENSIONS)
+            directions = np.where(pieces & LETTER_DIMENSIONS, 1.0, -1.0)
+            vector += np.bincount(pieces % LETTER_DIMENSIONS, directions, LETTER_DIMENSIONS)
     return unit_rows(vectors)
 
 

@@ -62,7 +62,7 @@ class Vocabulary:
         column = {word: place for place, word in enumerate(known + unknown)}
         counts = indicator([[column[word] for word in words] for words in distinct], len(batch))
         counts.data[:] = [
-            1 if word in last else aside for own, (_, last) in zip(distinct, texts, strict=True) for word in own
+            1 if word in last else aside for words, (_, last) in zip(distinct, texts, strict=True) for word in words
         ]
         places = np.array([self.places.get(word, -1) for word in column], dtype=int)
         likeness = self.likeness[places[: len(known)]]

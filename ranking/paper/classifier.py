@@ -1,6 +1,7 @@
 """The paper's baseline: a multiclass maximum-entropy classifier on the 1- to 3-grams of words and stems."""
 
 import numpy as np
+from nltk import ngrams
 from scipy.sparse import csr_array
 
 from ranking.loglinear import Candidates, Integers, fit
@@ -16,10 +17,10 @@ def classify(material: Material, training: Integers, test: Integers) -> Integers
     rows = []
     for levels in zip(material.texts.words.tolist(), material.texts.grams["stem", 1].tolist(), strict=True):
         grams = [
-            (level, *words[at : at + size])
+            (level, *gram)
             for level, words in enumerate(levels)
             for size in (1, 2, 3)
-            for at in range(len(words) - words.count(-1) - size + 1)
+            for gram in ngrams([word for word in words if word >= 0], size)
         ]
         rows.append(sorted({number.setdefault(gram, len(number)) for gram in [("bias",), *grams]}))
     present, size = indicator(rows, len(number)), len(material.topics)
@@ -28,9 +29,9 @@ def classify(material: Material, training: Integers, test: Integers) -> Integers
     seen.data = np.arange(1, seen.nnz + 1)
 
     def candidates(chosen: Integers) -> Candidates:
-        own = present[chosen]
-        weights = seen[own.indices]
-        cells = row_numbers(own)[row_numbers(weights)] * size + weights.indices, weights.data - 1
+        grams = present[chosen]
+        weights = seen[grams.indices]
+        cells = row_numbers(grams)[row_numbers(weights)] * size + weights.indices, weights.data - 1
         features = csr_array((np.ones(weights.nnz, dtype=np.float32), cells), shape=(len(chosen) * size, seen.nnz))
         return Candidates(np.full(len(chosen), size), sparse=features)
 

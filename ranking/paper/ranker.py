@@ -87,8 +87,8 @@ class Comparison:
             "meteor": overlap(pairs, alignment, weights["exact"]),
             "concept": [
                 each
-                for own in (unweighted(texts, (1, 2)), weights["stem"])
-                for each in overlap(pairs, masks["concept"], own)
+                for gram_weights in (unweighted(texts, (1, 2)), weights["stem"])
+                for each in overlap(pairs, masks["concept"], gram_weights)
             ],
         }
         sparse = {
@@ -96,7 +96,9 @@ class Comparison:
             "topic": topical(material.previous_topics[pairs.asked], material.topics[questions.ravel()]),
         }
         right = allowed & (questions == material.questions[asked, None])
-        return cls(questions, right, allowed, {name: np.column_stack(own) for name, own in dense.items()}, sparse)
+        return cls(
+            questions, right, allowed, {name: np.column_stack(columns) for name, columns in dense.items()}, sparse
+        )
 
     def candidates(self, families: Collection[str]) -> Candidates:
         dense = [self.dense[name] for name in families if name in self.dense]

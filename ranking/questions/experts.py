@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from ranking.encoder import Vectors
 from ranking.features import Feature, concepts, dialogue, meaning, patterns, words
 from ranking.features.concepts import ConceptProfiles
-from ranking.features.dialogue import Script, Step, Transitions
+from ranking.features.dialogue import AuthoredFlow, PastTurn, Transitions
 from ranking.features.meaning import Centroids, fit_centroids
 from ranking.features.patterns import PatternRecords
 from ranking.features.words import WordProfiles
@@ -20,6 +20,12 @@ from ranking.questions.kernel import KernelScores
 from ranking.questions.reading import Readings
 
 SHORTLIST = 20
+POINTED_AT_BONUS = 20
+"""More than any other evidence adds up to, so that what a pattern or a wording points at is always shortlisted."""
+CLOSENESS_WEIGHTS = {"kernel": 0.5, "cosine": 0.3, "word_precision": 0.2, "match_length": 0.25, "exact": 1.0}
+"""The first three make a weighted mean. A pattern's match adds to it, and an identical wording fills it."""
+LOG_KERNEL_SCALE, LOG_KERNEL_FLOOR = 0.2, 0.1
+"""The logarithm tells small kernel scores apart. It is about 0 at the scale, and the floor keeps it finite."""
 TEXT_FEATURES = (
     Feature("kernel", "similar wordings", 2.0),
     Feature("log_kernel", "similar wordings", 1.0),
@@ -69,7 +75,7 @@ class Experts:
     words: WordProfiles
     concepts: ConceptProfiles
     patterns: PatternRecords
-    script: Script
+    flow: AuthoredFlow
     transitions: Transitions
     wordings: Mapping[str, tuple[int, ...]]
     """The questions under which the author wrote each wording, unless an annotated turn disputes it."""
@@ -96,8 +102,7 @@ class Experts:
             *self.patterns.features(readings.matches, [kernel, logarithm, usage[0], word_features[0]]),
         ]
         totals = sum(each.prior * column for each, column in zip(TEXT_FEATURES, columns, strict=True) if each.prior)
-        # Whatever a pattern or a wording points at is worth a closer look.
-        totals += 20 * (exact + columns[COLUMN["longest_match"]])
+        totals += POINTED_AT_BONUS * (exact + columns[COLUMN["longest_match"]])
         size = min(SHORTLIST, kernel.shape[1])
         best = np.sort(np.argpartition(-totals, size - 1, axis=1)[:, :size], axis=1)
         rows = np.arange(len(best))[:, None]
@@ -107,25 +112,25 @@ class Experts:
         values = np.pad(values, [(0, 0), (0, 0), (0, len(SECOND_FEATURES))])
         return Shortlists(best, values, closeness, readings.longest_matches())
 
-    def in_dialogue(self, shortlists: Shortlists, histories: Sequence[Sequence[Step]]) -> Floats:
+    def in_dialogue(self, shortlists: Shortlists, histories: Sequence[Sequence[PastTurn]]) -> Floats:
         """All the features, (texts, shortlist, features)."""
-        cues = self.script.cues(histories, shortlists.matches)
+        cues = self.flow.cues(histories, shortlists.matches)
         columns = self.transitions.features(shortlists.questions, *cues)
-        columns += self.script.features(shortlists.questions, histories)
+        columns += self.flow.features(shortlists.questions, histories)
         return np.concatenate([shortlists.values, np.stack(columns, axis=-1, dtype=np.float32)], axis=-1)
 
 
 def fit_experts(
-    examples: Examples, readings: Readings, answers: Vectors, script: Script, folds: Sequence[int | None]
+    examples: Examples, readings: Readings, answers: Vectors, flow: AuthoredFlow, folds: Sequence[int | None]
 ) -> Iterator[Experts]:
     """The experts that have not seen each of `folds`. For None, they have seen everything."""
-    size = len(script.topics)
+    size = len(flow.topics)
     targets = indicator([row.questions for row in examples.rows], size)
     words = readings.words.counts[:, np.flatnonzero(readings.words.places >= 0)]
-    steps = [Step(row.questions, 1.0, row.turn.response) for row in examples.rows]
+    past_turns = [PastTurn(row.questions, 1.0, row.turn.response) for row in examples.rows]
     turns = np.flatnonzero(~examples.authored & (targets.sum(axis=1) > 0))
-    histories = [steps[row - min(examples.rows[row].position or 0, dialogue.RECENT) : row] for row in turns]
-    cues, cue_weights = script.cues(histories, readings.longest_matches()[turns])
+    histories = [past_turns[row - min(examples.rows[row].position or 0, dialogue.RECENT) : row] for row in turns]
+    cues, cue_weights = flow.cues(histories, readings.longest_matches()[turns])
     asked = np.array([examples.rows[row].questions[0] for row in turns], dtype=int)
     unseen = [examples.folds == fold for fold in folds]
     for rows, centroids in zip(unseen, fit_centroids(readings.vectors, targets, unseen), strict=True):
@@ -146,7 +151,7 @@ def fit_experts(
             WordProfiles.fit(words, members),
             ConceptProfiles.fit(readings.concepts, members),
             PatternRecords.fit(readings.matches, members),
-            script,
+            flow,
             Transitions.fit(cues[kept], cue_weights[kept], asked[kept], size),
             wordings,
             members @ (~examples.authored).astype(np.float32),
@@ -155,12 +160,13 @@ def fit_experts(
 
 def closeness_of(values: Floats, kernel: Floats, cosines: Floats) -> Floats:
     """From the shortlisted questions' features, kernel scores and cosines to their centroids."""
-    closeness = 0.5 * kernel + 0.3 * cosines + 0.2 * values[:, :, COLUMN["word_precision"]]
-    return np.minimum(closeness + 0.25 * values[:, :, COLUMN["match_length"]] + values[:, :, COLUMN["exact"]], 1)
+    evidence = {name: values[:, :, COLUMN[name]] for name in ("word_precision", "match_length", "exact")}
+    evidence |= {"kernel": kernel, "cosine": cosines}
+    return np.minimum(sum(weight * evidence[name] for name, weight in CLOSENESS_WEIGHTS.items()), 1)
 
 
 def log_kernel(scores: Floats) -> Floats:
-    return np.log(np.maximum(scores, 0) / 0.2 + 0.1)
+    return np.log(np.maximum(scores, 0) / LOG_KERNEL_SCALE + LOG_KERNEL_FLOOR)
 
 
 def _level_shared_wordings(values: Floats) -> None:

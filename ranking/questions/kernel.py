@@ -166,11 +166,11 @@ def _solve_on_landmarks(
         progress(0.5 * start / len(points))
         rows = slice(start, start + CHUNK)
         chunk = points.take(rows)
-        own = blas.strmm(1, whitening, chunk.kernel(basis).T, trans_a=True).T
+        projected = blas.strmm(1, whitening, chunk.kernel(basis).T, trans_a=True).T
         # What the landmarks cannot express of a text counts as noise in its label.
-        missing = 1 + (chunk.context**2).sum(axis=1) - (own**2).sum(axis=1)
+        missing = 1 + (chunk.context**2).sum(axis=1) - (projected**2).sum(axis=1)
         scales[rows, 0] = (ridges[rows] + np.maximum(missing, 0)) ** -0.5
-        features[rows] = own * scales[rows]
+        features[rows] = projected * scales[rows]
     labels = csr_array(targets.multiply(scales))
     gram = features.T @ features + np.eye(len(basis), dtype=np.float32)
     moments = (labels.T @ features).T
@@ -178,8 +178,12 @@ def _solve_on_landmarks(
     for fold in np.unique(folds[folds >= 0]):
         progress(0.6 + 0.4 * fold / (folds.max() + 1))
         block = np.flatnonzero(folds == fold)
-        own = features[block]
-        held_out[block] = own @ _solve(gram - own.T @ own, moments - (labels[block].T @ own).T) / scales[block]
+        projected = features[block]
+        held_out[block] = (
+            projected
+            @ _solve(gram - projected.T @ projected, moments - (labels[block].T @ projected).T)
+            / scales[block]
+        )
     return landmarks, whitening @ _solve(gram, moments), held_out
 
 

@@ -3,33 +3,26 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from ranking.corpus import Concept
-from ranking.encoder import Vectors, load_encoder
+from ranking.encoder import EncoderIdentity, Vectors, load_same_encoder
 from ranking.exchange import Exchange, Guess
-from ranking.features.concepts import ConceptProfiles
-from ranking.features.dialogue import Script, Step, Transitions
-from ranking.features.meaning import Centroids
-from ranking.features.patterns import PatternRecords
-from ranking.features.words import Vocabulary, WordProfiles
+from ranking.features.dialogue import PastTurn
 from ranking.loglinear import Floats, Integers
-from ranking.packing import pack, unpack
+from ranking.packing import Outdated, Part, Schema
+from ranking.questions import schema
 from ranking.questions.decisions import GUESSES, Ranking, answer_both, decide, settle_offer
 from ranking.questions.experts import Experts, Shortlists
 from ranking.questions.held_out import Reasons
 from ranking.questions.kernel import CHUNK, Points, Ridge
-from ranking.questions.lexicon import Lexicon, Rules
 from ranking.questions.reading import CONTEXT_FADING, Matched, Reader, named_places
 from ranking.questions.scorer import Scorer
 from ranking.questions.second_opinion import SecondOpinion, reconsider
-from ranking.questions.store import VectorStore
 from ranking.questions.thresholds import Thresholds
-from ranking.spelling import Speller
 from ranking.text import tidy, two_part_readings
 from ranking.threads import one_blas_thread
 
@@ -63,10 +56,14 @@ class QuestionRanker:
     second: SecondOpinion | None
 
     @property
-    def encoder_names(self) -> tuple[str, ...]:
+    def encoders(self) -> tuple[EncoderIdentity, ...]:
         """The encoders that it needs to answer: none, one, or one and a second."""
         stores = [self.reader.store, *([self.second.store] if self.second else [])]
-        return tuple(store.encoder_name for store in stores if store.encoder_name)
+        return tuple(store.encoder for store in stores if store.encoder)
+
+    @property
+    def encoder_names(self) -> tuple[str, ...]:
+        return tuple(encoder.name for encoder in self.encoders)
 
     @cached_property
     def without_second(self) -> "QuestionRanker":
@@ -76,8 +73,8 @@ class QuestionRanker:
     def read_ahead(self, text: str) -> None:
         """Do the part of `interpret` that runs well beside other threads: fetching the encoders, and the first one."""
         self.vectors([text])
-        for name in self.encoder_names[1:]:
-            load_encoder(name)
+        for encoder in self.encoders:
+            load_same_encoder(encoder)
 
     @one_blas_thread()
     def interpret(self, texts: Sequence[str], histories: Sequence[Sequence[Exchange]] | None = None) -> list[Exchange]:
@@ -90,8 +87,8 @@ class QuestionRanker:
         prepared = self._prepare(
             texts, [[each.text for each in history[-len(CONTEXT_FADING) :]] for history in histories]
         )
-        steps = [[self._step(each) for each in history[-REMEMBERED_TURNS:]] for history in histories]
-        return self._decide(prepared, range(len(texts)), texts, steps)
+        past_turns = [[self._past_turn(each) for each in history[-REMEMBERED_TURNS:]] for history in histories]
+        return self._decide(prepared, range(len(texts)), texts, past_turns)
 
     @one_blas_thread()
     def interpret_dialogues(
@@ -106,15 +103,15 @@ class QuestionRanker:
         outside = [named_places(names, self._places) for dialogue in matched for names in dialogue] if matched else None
         prepared = self._prepare(texts, earlier, outside)
         starts = [0, *accumulate(map(len, dialogues))]
-        steps: list[list[Step]] = [[] for _ in dialogues]
+        past_turns: list[list[PastTurn]] = [[] for _ in dialogues]
         going = list(range(len(dialogues)))
         for position in range(max(map(len, dialogues))):
             going = [number for number in going if position < len(dialogues[number])]
             rows = [starts[number] + position for number in going]
-            histories = [steps[number][-REMEMBERED_TURNS:] for number in going]
+            histories = [past_turns[number][-REMEMBERED_TURNS:] for number in going]
             for number, exchange in zip(going, self._decide(prepared, rows, texts, histories), strict=True):
                 chats[number].append(exchange)
-                steps[number].append(self._step(exchange))
+                past_turns[number].append(self._past_turn(exchange))
         return chats
 
     def vectors(self, texts: Sequence[str]) -> Vectors:
@@ -127,30 +124,36 @@ class QuestionRanker:
         shortlists = self._prepare([text], [[each.text for each in history[-len(CONTEXT_FADING) :]]]).shortlists.take(
             [0]
         )
-        values = self.experts.in_dialogue(shortlists, [[self._step(each) for each in history[-REMEMBERED_TURNS:]]])
+        values = self.experts.in_dialogue(shortlists, [[self._past_turn(each) for each in history[-REMEMBERED_TURNS:]]])
         order = self.scorer.rank(values, shortlists.closeness)[0][0]
-        own = [self.wordings[row] for row in self.members[[shortlists.questions[0, order[0]]]].indices]
+        wordings = [self.wordings[row] for row in self.members[[shortlists.questions[0, order[0]]]].indices]
         rival = values[0, order[1]] if len(order) > 1 else np.zeros(values.shape[2])
-        nearest = int((self.vectors(own) @ self.vectors([text])[0]).argmax())
-        return own[nearest], self.scorer.reasons(values[0, order[0]], rival)
+        nearest = int((self.vectors(wordings) @ self.vectors([text])[0]).argmax())
+        return wordings[nearest], self.scorer.reasons(values[0, order[0]], rival)
 
     def to_arrays(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         """The whole ranker as JSON values and plain arrays."""
-        return pack(self)
+        described, arrays = SCHEMA.pack(self)
+        return {"method": self.method(), "ranker": described}, arrays
 
     @classmethod
     def from_arrays(cls, meta: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> "QuestionRanker":
-        """The inverse of `to_arrays`. The encoder is loaded by name, when a text first needs it."""
-        reading = Reader, Lexicon, Rules, Concept, Speller, VectorStore, Vocabulary
-        experts = Experts, Centroids, WordProfiles, ConceptProfiles, PatternRecords, Script, Transitions
-        return unpack(meta, arrays, (cls, *reading, *experts, Ridge, Points, SecondOpinion, Scorer, Thresholds))
+        """The inverse of `to_arrays`. An encoder is loaded, and its digest checked, when a text first needs it."""
+        if meta["method"] != cls.method():
+            raise Outdated("The question ranker was saved with other features or settings. Train it again.")
+        return SCHEMA.unpack(meta["ranker"], arrays)
+
+    @staticmethod
+    def method() -> dict[str, Any]:
+        """Today's parts, features and settings."""
+        return schema.method(SCHEMA)
 
     def _prepare(
         self, texts: Sequence[str], earlier: Sequence[Sequence[str]], matched: Sequence[Matched] | None = None
     ) -> Prepared:
         halves = [[half for pair in two_part_readings(tidy(text)) for half in pair] for text in texts]
-        owners = [*range(len(texts)), *(row for row, own in enumerate(halves) for _ in own)]
-        everything = [*texts, *(half for own in halves for half in own)]
+        owners = [*range(len(texts)), *(row for row, readings in enumerate(halves) for _ in readings)]
+        everything = [*texts, *chain.from_iterable(halves)]
         outside = [matched[row] if matched else None for row in owners]
         parts = []
         for start in range(0, len(everything), CHUNK):
@@ -166,10 +169,12 @@ class QuestionRanker:
         return Prepared(Shortlists.join(parts), [range(*pair) for pair in pairwise(bounds)])
 
     def _decide(
-        self, prepared: Prepared, rows: Sequence[int], texts: Sequence[str], histories: Sequence[Sequence[Step]]
+        self, prepared: Prepared, rows: Sequence[int], texts: Sequence[str], histories: Sequence[Sequence[PastTurn]]
     ) -> list[Exchange]:
         wanted = [
-            (each, own) for row, own in zip(rows, histories, strict=True) for each in (row, *prepared.halves[row])
+            (each, history)
+            for row, history in zip(rows, histories, strict=True)
+            for each in (row, *prepared.halves[row])
         ]
         shortlists = prepared.shortlists.take([row for row, _ in wanted])
         values = self.experts.in_dialogue(shortlists, [history for _, history in wanted])
@@ -188,19 +193,29 @@ class QuestionRanker:
             )
         return exchanges
 
-    def _step(self, exchange: Exchange) -> Step:
+    def _past_turn(self, exchange: Exchange) -> PastTurn:
         named = tuple(self._places[name] for name in exchange.questions if name in self._places)
         belief = exchange.guesses[0].confidence if exchange.guesses else 1.0
         response = exchange.responses[-1] if exchange.responses else ""
         if exchange.decision == "answer":
-            return Step(named, belief, response)
+            return PastTurn(named, belief, response)
         guessed = tuple(self._places[each.question] for each in exchange.guesses[:1] if each.question in self._places)
         # If an offered question has gone since, "the second" no longer says which is meant.
-        return Step(guessed, belief, response, named if len(named) == len(exchange.questions) else ())
+        return PastTurn(guessed, belief, response, named if len(named) == len(exchange.questions) else ())
 
     @cached_property
     def _places(self) -> dict[str, int]:
         return {name: place for place, name in enumerate(self.questions)}
+
+
+SCHEMA = Schema(
+    Part(
+        "ranker",
+        QuestionRanker,
+        "questions thresholds reader context_axes ridge experts scorer wordings members second",
+    ),
+    *schema.PARTS,
+)
 
 
 def best_guesses(

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import chain
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -21,6 +22,14 @@ Matched = Sequence[int] | None
 """The questions that an outside matcher chose for a text, or None to use the character's own patterns."""
 
 CONTEXT_FADING = (0.25, 0.5, 1.0)
+"""The weights of the three texts before a turn, oldest first."""
+CACHED_CONTEXTS = 2000
+CENTRE_SHRINKAGE = 10
+"""So many imagined texts at the origin keep a few real ones from being their own centre."""
+EMPHASIS_PRIOR_GAINS, EMPHASIS_PRIOR_TEXTS = 7, 10
+"""With no examples, take it that the last question is the better guide in seven texts of ten, as in an interview."""
+NO_EMPHASIS_SHARE, EMPHASIS_RANGE = 0.3, 0.4
+"""Emphasis starts at this share of the texts, and is full when the share is higher by the range."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +93,7 @@ class Reader:
         store = VectorStore.fill(strings, encoder, previous.store if previous else None, progress)
         whole = store.look_up(texts)
         emphasis = _emphasis(whole, store.look_up(asked), examples)
-        centre = whole[labelled].sum(axis=0) / (len(labelled) + 10)
+        centre = whole[labelled].sum(axis=0) / (len(labelled) + CENTRE_SHRINKAGE)
         known = previous.matches if previous and previous.lexicon.rules == lexicon.rules else {}
         reader = cls(lexicon, store, Vocabulary.of(words, store.look_up(words)), emphasis, centre, np.zeros(0), known)
         matches = {}
@@ -117,9 +126,9 @@ class Reader:
 
     def context_after(self, earlier: Sequence[Sequence[str]]) -> Vectors:
         """The `context` of turns whose earlier texts are given."""
-        place = {text: row for row, text in enumerate(dict.fromkeys(text for own in earlier for text in own))}
+        place = {text: row for row, text in enumerate(dict.fromkeys(chain.from_iterable(earlier)))}
         vectors = np.array([self._earlier_vector(text) for text in place], np.float32).reshape(-1, len(self.centre))
-        return self.context(vectors, [[place[text] for text in own] for own in earlier])
+        return self.context(vectors, [[place[text] for text in texts] for texts in earlier])
 
     def _rewrite(self, spelled: str) -> str:
         return self.lexicon.read_new_members(self.lexicon.rewrite(spelled), self.vocabulary.places)
@@ -146,7 +155,7 @@ class Reader:
             texts,
             [" ".join(words[text]) or text for text in texts],
             self._vectors(texts, asked),
-            count_terms([[(words[text], concepts[text], weight) for text, weight in own] for own in parts]),
+            count_terms([[(words[text], concepts[text], weight) for text, weight in pieces] for pieces in parts]),
             self.vocabulary.read(sentences, 1 / (1 + self.emphasis), self.store.look_up),
             indicator(columns, len(rules.concept_columns)),
             self._matches(spelled, matched, [len(words[text]) for text in texts]),
@@ -157,9 +166,9 @@ class Reader:
             self._match(text) if outside is None else [(question, length) for question in outside]
             for text, outside, length in zip(spelled, matched, lengths, strict=True)
         ]
-        matches = indicator([[question for question, _ in own] for own in found], len(self.lexicon.rules.patterns))
+        matches = indicator([[question for question, _ in hits] for hits in found], len(self.lexicon.rules.patterns))
         matches.data[:] = [
-            min(1, (n + 1) / (size + 1)) for own, size in zip(found, lengths, strict=True) for _, n in own
+            min(1, (named + 1) / (size + 1)) for hits, size in zip(found, lengths, strict=True) for _, named in hits
         ]
         return matches
 
@@ -171,7 +180,7 @@ class Reader:
     @cached_property
     def _earlier_vector(self) -> Callable[[str], Vectors]:
         # Each turn of a chat is the context of the next three.
-        return lru_cache(maxsize=2000)(lambda text: self.vectors([text])[0])
+        return lru_cache(maxsize=CACHED_CONTEXTS)(lambda text: self.vectors([text])[0])
 
 
 def named_places(names: Sequence[str] | None, place: Mapping[str, int]) -> Matched:
@@ -185,5 +194,5 @@ def _emphasis(whole: Vectors, asked: Vectors, examples: Examples) -> float:
     """
     rows = [i for i, row in enumerate(examples.rows) if row.questions and row.fold >= 0]
     gains = ((asked[rows] - whole[rows]) * whole[[examples.rows[row].questions[0] for row in rows]]).sum(axis=1)
-    share = ((gains > 0).sum() + 7) / (np.count_nonzero(gains) + 10)
-    return float(np.clip((share - 0.3) / 0.4, 0, 1))
+    share = ((gains > 0).sum() + EMPHASIS_PRIOR_GAINS) / (np.count_nonzero(gains) + EMPHASIS_PRIOR_TEXTS)
+    return float(np.clip((share - NO_EMPHASIS_SHARE) / EMPHASIS_RANGE, 0, 1))

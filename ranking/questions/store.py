@@ -7,13 +7,13 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from ranking.encoder import Encoder, Vectors, load_encoder
+from ranking.encoder import Encoder, EncoderIdentity, Vectors, load_same_encoder
 from ranking.features.terms import letter_vectors
 
 
 @dataclass(frozen=True, eq=False)
 class VectorStore:
-    encoder_name: str | None
+    encoder: EncoderIdentity | None
     strings: tuple[str, ...]
     vectors: NDArray[np.float16]
 
@@ -25,11 +25,11 @@ class VectorStore:
         previous: "VectorStore | None",
         progress: Callable[[float], None],
     ) -> "VectorStore":
-        name, distinct = encoder.name if encoder else None, tuple(dict.fromkeys(strings))
+        identity, distinct = encoder.identity if encoder else None, tuple(dict.fromkeys(strings))
         encode = (lambda texts: encoder.encode(texts, progress)) if encoder else letter_vectors
-        if previous is None or previous.encoder_name != name:
-            return cls(name, distinct, encode(distinct).astype(np.float16))
-        return cls(name, distinct, previous.look_up(distinct, encode).astype(np.float16))
+        if previous is None or _digest(previous.encoder) != _digest(identity):
+            return cls(identity, distinct, encode(distinct).astype(np.float16))
+        return cls(identity, distinct, previous.look_up(distinct, encode).astype(np.float16))
 
     def look_up(self, strings: Sequence[str], encode: Callable[[Sequence[str]], Vectors] | None = None) -> Vectors:
         places = np.array([self._places.get(string, -1) for string in strings], dtype=int)
@@ -40,8 +40,12 @@ class VectorStore:
         return vectors.astype(np.float32)
 
     def _encode(self, strings: Sequence[str]) -> Vectors:
-        return load_encoder(self.encoder_name).encode(strings) if self.encoder_name else letter_vectors(strings)
+        return load_same_encoder(self.encoder).encode(strings) if self.encoder else letter_vectors(strings)
 
     @cached_property
     def _places(self) -> dict[str, int]:
         return {string: place for place, string in enumerate(self.strings)}
+
+
+def _digest(encoder: EncoderIdentity | None) -> str | None:
+    return encoder.digest if encoder else None

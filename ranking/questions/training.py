@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from ranking.corpus import Corpus
 from ranking.encoder import Encoder, load_encoder
-from ranking.features.dialogue import Script
+from ranking.features.dialogue import AuthoredFlow
 from ranking.features.meaning import answer_vectors
 from ranking.matrices import indicator
 from ranking.questions.examples import Examples
@@ -77,17 +77,17 @@ def _train(
         earlier = previous.second if previous else None
         second, opinions = SecondOpinion.fit(larger, examples, readings, points, targets, earlier, rereading)
 
-    script = Script.of(corpus)
+    flow = AuthoredFlow.of(corpus)
     answered = np.array([bool(answer) for answer in examples.answers])
     answers = answer_vectors(readings.vectors[: len(answered)], reader.store.look_up(examples.answers), answered)
     trials = try_folds(
-        examples, readings, context, kernel, answers, script, opinions, stage("Testing on unseen wordings", 0.7, 0.85)
+        examples, readings, context, kernel, answers, flow, opinions, stage("Testing on unseen wordings", 0.7, 0.85)
     )
     weighing = stage("Working out when to be sure", 0.85, 1.0)
-    scorer = Scorer.fit(trials.lessons.take(trials.fair), lambda: weighing(0))
+    scorer = Scorer.fit(trials.shortlisted.take(trials.trainable), lambda: weighing(0))
     names, members = tuple(question.key for question in corpus.questions), csr_array(targets.T)
     held_out, thresholds = cross_fit(trials, examples, readings.vectors, members, corpus.error_rate, weighing)
-    experts = next(fit_experts(examples, readings, answers, script, [None]))
+    experts = next(fit_experts(examples, readings, answers, flow, [None]))
     wordings = tuple(row.turn.text if row.questions else "" for row in examples.rows)
     weighing(1)
     ranker = QuestionRanker(names, thresholds, reader, axes, ridge, experts, scorer, wordings, members, second)

@@ -30,19 +30,17 @@ def _trigrams(response: Response) -> list[tuple[str, str, str]]:
 
 def trigram_model(responses: Sequence[Response], examples: Sequence[Example]) -> Baseline:
     """The likeliest text under the replies given in training, backing off to bigrams and words (section 2.1)."""
-    times_said = Counter(example.response for example in examples)
-    counts: Counter[tuple[str, ...]] = Counter()
-    contexts: Counter[tuple[str, ...]] = Counter()
-    for response in responses:
-        for trigram in _trigrams(response):
-            for start in range(3):
-                counts[trigram[start:]] += times_said[response.name]
-                contexts[trigram[start:-1]] += times_said[response.name]
+    from nltk.lm import StupidBackoff  # Slow to load, and only the experiments need it.
 
-    def probability(gram: tuple[str, ...]) -> float:
-        if counts[gram]:
-            return counts[gram] / contexts[gram[:-1]]
-        return _BACK_OFF * (probability(gram[1:]) if len(gram) > 1 else 1 / contexts[()])
+    trigrams = {response.name: _trigrams(response) for response in responses}
+    said = [trigram for example in examples for trigram in trigrams[example.response]]
+    model = StupidBackoff(alpha=_BACK_OFF, order=3)
+    words = [_START, *(trigram[-1] for trigram in said)]
+    model.fit([[trigram[start:] for trigram in said for start in range(3)]], words)
+
+    def probability(trigram: tuple[str, str, str]) -> float:
+        # A word that was never said counts as if it had been said once, after one more back-off.
+        return model.score(trigram[-1], trigram[:-1]) or _BACK_OFF**3 / len(said)
 
     best = max(responses, key=lambda response: sum(math.log(probability(gram)) for gram in _trigrams(response)))
     return lambda situation: best

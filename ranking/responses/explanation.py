@@ -84,9 +84,9 @@ def _obstacle(chooser: Chooser, choice: Choice, response: Response) -> str:
 
 def _reason(chooser: Chooser, choice: Choice, response: Response, places: dict[str, int]) -> str:
     assert choice.response
-    best, own = places[choice.response.name], places[response.name]
-    if own != best:
-        return f"Another suits better: {_advantages(chooser, choice, best, own)}."
+    best, place = places[choice.response.name], places[response.name]
+    if place != best:
+        return f"Another suits better: {_advantages(chooser, choice, best, place)}."
     situation = choice.situation
     was_picked = chooser.picks.likeness(choice.response, situation) >= 0
     if response is not choice.response:

@@ -14,7 +14,7 @@ _WORDINGS_KEPT = 20
 def _fingerprint(situation: Situation) -> str:
     """Only texts go in: the earlier turns' questions and replies may differ between a log and a later chat."""
     texts = [" ".join(earlier.text.casefold().split()) for earlier in situation.history]
-    whole = "\n".join([*texts, " ".join(situation.words), situation.question])
+    whole = "\n".join([*texts, " ".join(situation.words), situation.question_text])
     return hashlib.blake2b(whole.encode(errors="replace"), digest_size=10).hexdigest()
 
 

@@ -6,12 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from ranking.corpus import CLARIFY_CLASS, FALLBACK_CLASS
+from ranking.corpus import CLARIFY_CLASS, FALLBACK_CLASS, Corpus
+from ranking.corpus_schema import corpus_from_json, corpus_to_json
 from ranking.exchange import Exchange
+from ranking.packing import Outdated
 from ranking.responses.choice import Choice, Chooser
 from ranking.responses.explanation import Candidate, explain_choice
+from ranking.responses.features import FITS
 from ranking.responses.picks import Picks
-from ranking.responses.repertoire import Repertoire
+from ranking.responses.repertoire import CONDITION_HEAD_START, Repertoire
 from ranking.responses.situation import Observer, Situation, asked_in, observed
 from ranking.responses.slots import OPTIONS_SLOT, fill_slots
 from ranking.responses.tagger import Tagger
@@ -19,6 +22,8 @@ from ranking.responses.weights import Table, Weights
 
 DEFAULT_CLARIFY = "Do you mean {options}?"
 DEFAULT_FALLBACK = "Sorry, I don't understand. Could you ask that another way?"
+REVISION = 1
+"""Raise it when evidence is named or computed in another way, so that saved models are trained again."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +71,11 @@ class ResponseRanker:
         choices = [self._answer(situation) for situation in situations]
         unanswered = tuple(choice.situation.question for choice in choices if not choice.response)
         if unanswered:
-            choices.append(self.chooser.choose(FALLBACK_CLASS, replace(situations[0], question=FALLBACK_CLASS)))
+            choices.append(
+                self.chooser.choose(
+                    FALLBACK_CLASS, replace(situations[0], question=FALLBACK_CLASS, question_text=FALLBACK_CLASS)
+                )
+            )
         return replace(exchange, unanswered=unanswered), choices
 
     def _answer(self, situation: Situation) -> Choice:
@@ -83,7 +92,8 @@ class ResponseRanker:
         taggers = {"focus": self.observer.focus_tagger, "known": self.observer.known_tagger}
         weights, picks = self.chooser.weights, self.chooser.picks
         meta = {
-            "repertoire": self.chooser.repertoire.to_json(),
+            "method": self.method(),
+            "content": corpus_to_json(self.chooser.repertoire.content),
             "taggers": {name: [list(tagger.labels), list(tagger.features)] for name, tagger in taggers.items()},
             "fits": weights.fits,
             "tables": [[response_class, list(table.rows)] for response_class, table in weights.tables.items()],
@@ -95,7 +105,21 @@ class ResponseRanker:
 
     @classmethod
     def from_arrays(cls, meta: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> "ResponseRanker":
-        repertoire = Repertoire.from_json(meta["repertoire"])
+        if meta["method"] != cls.method():
+            raise Outdated("The response ranker was saved with other features or settings. Train it again.")
+        return cls.from_learned(corpus_from_json(meta["content"]), meta, arrays)
+
+    @staticmethod
+    def method() -> dict[str, Any]:
+        """Today's features and settings."""
+        return {"revision": REVISION, "fits": sorted(FITS), "head_starts": dict(CONDITION_HEAD_START)}
+
+    @classmethod
+    def from_learned(
+        cls, corpus: Corpus, meta: Mapping[str, Any], arrays: Mapping[str, np.ndarray]
+    ) -> "ResponseRanker":
+        """From the weights and picks that were learned for this corpus's responses."""
+        repertoire = Repertoire(corpus)
         taggers = {
             name: Tagger(tuple(labels), _places(features), arrays[name])
             for name, (labels, features) in meta["taggers"].items()

@@ -1,11 +1,10 @@
 """What a character can say: its responses, grouped into the options that the ranker chooses among."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass, replace
 
 from ranking.concepts import ConceptIndex
-from ranking.corpus import Concept, Condition, Corpus, Intention, Question, Response
+from ranking.corpus import Condition, Corpus, Intention, Response
 from ranking.responses.slots import fact_values, missing_facts
 from ranking.responses.vocabulary import name_key
 
@@ -47,7 +46,7 @@ class Repertoire:
         self.responses = {response.name: response for response in corpus.responses}
         self.facts = fact_values(corpus.facts)
         self.concepts = ConceptIndex(corpus.concepts, corpus.replacements)
-        self._corpus = corpus
+        self.content = replace(corpus, dialogues=())
         plain = {intention: plain_intention(intention) for intention in {r.intention for r in corpus.responses}}
         self.intentions = {name: plain[response.intention] for name, response in self.responses.items()}
         self.missing = {
@@ -75,35 +74,3 @@ class Repertoire:
     def text_of(self, question: str) -> str:
         """The words of the question with this key. Any other name, such as a reserved class's, is its own text."""
         return self.questions[question].text if question in self.questions else question
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "questions": [[q.text, q.topic, q.response_class, q.id] for q in self.questions.values()],
-            "responses": [asdict(response) for response in self.responses.values()],
-            "concepts": [[c.name, c.members, c.exclusions] for c in self._corpus.concepts],
-            "replacements": dict(self._corpus.replacements),
-            "facts": self.facts,
-        }
-
-    @classmethod
-    def from_json(cls, saved: dict[str, Any]) -> "Repertoire":
-        corpus = Corpus(
-            tuple(Question(text, (), topic, name, id=id) for text, topic, name, id in saved["questions"]),
-            responses=tuple(map(_response, saved["responses"])),
-            concepts=tuple(Concept(name, tuple(held), tuple(excluded)) for name, held, excluded in saved["concepts"]),
-            replacements=saved["replacements"],
-            facts=saved["facts"],
-        )
-        return cls(corpus)
-
-
-def _response(saved: dict[str, Any]) -> Response:
-    parts = saved["intention"]
-    return Response(
-        saved["name"],
-        saved["response_class"],
-        saved["text"],
-        Intention(**{**parts, "focus": tuple(parts["focus"]), "attributes": tuple(parts["attributes"])}),
-        tuple(Condition(**condition) for condition in saved["conditions"]),
-        tuple(saved["tags"]),
-    )

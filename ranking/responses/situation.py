@@ -18,6 +18,7 @@ _MAX_WORDS = 100
 class Situation:
     question: str
     """The key of the question to answer; on a `clarify` or `fallback`, the name of that class."""
+    question_text: str
     topic: str
     words: tuple[str, ...]
     history: Sequence[Exchange]
@@ -70,7 +71,7 @@ class Observer:
 
     def situation(self, exchange: Exchange, question: str, history: Sequence[Exchange]) -> Situation:
         repertoire = self.repertoire
-        known_before = self._known_after(history)
+        text, known_before = repertoire.text_of(question), self._known_after(history)
         words = tuple(repertoire.concepts.words(exchange.text)[:_MAX_WORDS])
         asked = Counter(name for earlier in history for name in asked_in(earlier))
         asked[FALLBACK_CLASS] += sum(bool(earlier.unanswered) for earlier in history)
@@ -93,9 +94,7 @@ class Observer:
         topic = name_key(repertoire.questions[question].topic) if question in repertoire.questions else ""
         evidence = list(dict.fromkeys(evidence))
         if exchange.focus is None:
-            focus = self.focus_tagger.revise(
-                self._mentioned(words, repertoire.text_of(question)) | ({topic} - {""}), evidence
-            )
+            focus = self.focus_tagger.revise(self._mentioned(words, text) | ({topic} - {""}), evidence)
         else:
             focus = _keys(exchange.focus)
         if exchange.known is None:
@@ -104,7 +103,7 @@ class Observer:
         else:
             known = _keys(exchange.known)
         return Situation(
-            question, topic, words, history, asked, said, last, known_before, tuple(evidence), focus, known
+            question, text, topic, words, history, asked, said, last, known_before, tuple(evidence), focus, known
         )
 
     def observe(self, exchange: Exchange, history: Sequence[Exchange]) -> Exchange:

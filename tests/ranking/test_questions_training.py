@@ -145,7 +145,7 @@ def test_a_saved_model_answers_alike_in_a_fresh_process_without_slow_imports(tmp
 
 def test_a_model_file_cannot_name_other_classes():
     with pytest.raises(KeyError):
-        QuestionRanker.from_arrays({"class": "Popen", "fields": {"args": "true"}}, {})
+        QuestionRanker.from_arrays({"method": QuestionRanker.method(), "ranker": {"part": "Popen", "args": "true"}}, {})
 
 
 def test_progress_rises_to_one_and_can_cancel():
