@@ -4,7 +4,7 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from ranking.corpus import Concept, Condition, Corpus, Dialogue, Intention, Question, Response, Turn
+from ranking.corpus import BankEntry, Concept, Condition, Corpus, Dialogue, Intention, Question, Response, Turn
 from ranking.exchange import Exchange, Guess
 
 if TYPE_CHECKING:
@@ -17,6 +17,7 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 __all__ = [
+    "BankEntry",
     "Concept",
     "Condition",
     "Corpus",

@@ -24,6 +24,8 @@ class Question:
     """The keys of questions that this one expects just before it, as a ChatScript rejoinder does."""
     id: str = ""
     """Lasts while the text is edited. It is never shown, and no result depends on what it is."""
+    label: str = ""
+    """What a script calls the line, such as "Onset" or "PMH". The script's heading is the `topic`."""
 
     @property
     def key(self) -> str:
@@ -37,6 +39,24 @@ class Concept:
     name: str
     members: tuple[str, ...] = ()
     exclusions: tuple[str, ...] = ()
+    named: bool = True
+    """Whether its name is one of its words. That is false in ChatScript, where a name is only a handle."""
+
+
+@dataclass(frozen=True, slots=True)
+class BankEntry:
+    """A subject, aspect or remark of a bank. In an extension, one that the bank has already adds to it."""
+
+    kind: str
+    """One of `ranking.bank.EXTENSIBLE_KINDS`."""
+    name: str
+    parent: str = ""
+    """The broader subject."""
+    names: tuple[str, ...] = ()
+    """Other words for it."""
+    wordings: tuple[str, ...] = ()
+    says: str = ""
+    """A remark's default reply, or the words, between commas, that a patient uses in giving an aspect."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,6 +126,11 @@ class Corpus:
     facts: Mapping[str, str] = field(default_factory=dict)
     error_rate: float = DEFAULT_ERROR_RATE
     """The share of its answers that the character may get wrong."""
+    bank: str = ""
+    """The name of the bank that it uses, if any."""
+    bank_extension: tuple[BankEntry, ...] = ()
+    withheld: tuple[str, ...] = ()
+    """Texts that are never said, such as the diagnosis. What they mention is never denied."""
 
     @property
     def texts(self) -> dict[str, str]:

@@ -20,7 +20,7 @@ class Exchange:
     """The best five questions, best first, whatever the decision."""
     decision: Decision
     questions: tuple[str, ...]
-    """The questions answered (two, if the turn asks two), or those offered by a `clarify`. None on a fallback."""
+    """The questions answered (as many as the turn asks), or those offered by a `clarify`. None on a fallback."""
     reply: str = ""
     responses: tuple[str, ...] = ()
     """The names of the responses said."""
@@ -29,3 +29,11 @@ class Exchange:
     known: tuple[str, ...] | None = None
     unanswered: tuple[str, ...] = ()
     """The answered questions that had no usable response, so that the fallback was said for them."""
+    acts: tuple[str, ...] = ()
+    """What a patient with a bank did besides answering `questions`: `deny`, `normal`, `not-sure`, `ask-back`,
+    `nothing-more`, `repeat`, or the name of the remark that it acknowledged. `(deny)` is the response class of `deny`.
+    """
+    asks: tuple[str, ...] = ()
+    """With a bank, the words that asked each of `questions`."""
+    denied: tuple[str, ...] = ()
+    """The bank's subjects that were denied."""

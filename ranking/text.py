@@ -25,6 +25,19 @@ _CONJUNCTION = re.compile(r",? (?:and|or) ")
 _SUBJECT = re.compile(rf"(?:{_ASKS})(?: you(?: ever)?| it| there)\b")
 
 
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+FUNCTION_WORDS = word_set(
+    "a an the this that these those it its i me my we us our you your yours yourself he him his she her they them "
+    "their 's am is are was were be been being do does did done doing have has had having can could will would may "
+    "might shall should any some anything something all of in on at to for from with about by as into up out there "
+    "here and or but so if then than not no yes what how when where which who why ever very really please okay ok "
+    "also too "
+)
+
+
 def tidy(text: str) -> str:
     """One case and one spacing. Of an overlong text the end is kept, which is where the question stands."""
     folded = unicodedata.normalize("NFKC", text[-4 * MAX_CHARACTERS :]).casefold().replace("’", "'")
@@ -37,6 +50,11 @@ def words_of(text: str) -> list[str]:
     if not text.isascii():
         text = "".join(letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))
     return [word for word in split_words(text) if word[0].isalnum()]
+
+
+def plain(text: str) -> str:
+    """The words alone, in lower case."""
+    return " ".join(words_of(tidy(text)))
 
 
 @lru_cache(maxsize=100_000)
