@@ -29,7 +29,7 @@ from authoring.annotation.inbox import refresh_predictions  # noqa: E402
 from authoring.assessment.checklists import add_items, share  # noqa: E402
 from authoring.chat.turns import start_dialogue, take_turn  # noqa: E402
 from authoring.content.models import Character  # noqa: E402
-from authoring.dialogues.models import Dialogue, Turn  # noqa: E402
+from authoring.dialogues.models import Dialogue, Learner, Turn  # noqa: E402
 from authoring.editing.concepts import add_to_concept  # noqa: E402
 from authoring.worker.tasks import run_job  # noqa: E402
 from tests.routes import routes  # noqa: E402
@@ -70,7 +70,7 @@ def hold_a_class(character: Character, owner: User) -> Dialogue:
     for text in Turn.objects.values_list("text", flat=True)[:40]:
         take_turn(live, text)
     Turn.objects.exclude(dialogue=live).update(log=live.turns.values_list("log", flat=True)[5])
-    character.dialogues.exclude(pk=live.pk).update(learner="Jo", finished=timezone.now())
+    character.dialogues.exclude(pk=live.pk).update(learner=Learner.objects.create(name="Jo"), finished=timezone.now())
     return live
 
 

@@ -7,7 +7,11 @@ from django.db.models import Count
 from authoring.base.grouping import grouped
 from authoring.content.models import Character
 from authoring.dialogues.models import Annotation
-from authoring.dialogues.verdicts import verdict_of, verdicts
+from authoring.dialogues.verdicts import Verdict, verdict_of, verdicts
+
+PAIRS_FOR_KAPPA = 5
+MOST_PAIRS = 500
+"""Kappa takes time in the square of the turns, so it reads only the newest."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +20,8 @@ class Agreement:
     """Turns that two or more people annotated."""
     agreed: int
     """Of those, the ones on which the first two agreed."""
+    kappa: float | None
+    """Cohen's kappa of the same, which discounts the agreement that chance would give."""
     disputes: list[list[Annotation]]
     """The standing annotations of each turn that waits to be settled."""
 
@@ -23,13 +29,28 @@ class Agreement:
 def agreement(character: Character) -> Agreement:
     repeated = Annotation.objects.of(character).values("turn").annotate(votes=Count("pk")).filter(votes__gt=1)
     rows = Annotation.objects.filter(turn__in=repeated.values("turn"))
-    related = rows.select_related("turn", "author", "question", "second_question", "response")
+    related = rows.select_related("turn", "author", "question", "response").prefetch_related("also_asked__question")
     by_turn = grouped((row.turn_id, row) for row in related)
-    compared = agreed = 0
+    pairs = []
     for annotations in by_turn.values():
-        people = [own[0] for author, own in grouped((row.author_id, row) for row in annotations).items() if author]
+        people = [votes[0] for author, votes in grouped((row.author_id, row) for row in annotations).items() if author]
         if len(people) > 1:
-            compared += 1
-            agreed += verdict_of(people[0]).agrees_with(verdict_of(people[1]))
+            pairs.append((verdict_of(people[0]), verdict_of(people[1])))
     open_turns = [pk for pk, verdict in verdicts(rows).items() if verdict is None]
-    return Agreement(compared, agreed, [[row for row in by_turn[pk] if not row.overruled] for pk in open_turns])
+    disputes = [[row for row in by_turn[pk] if not row.overruled] for pk in open_turns]
+    return Agreement(len(pairs), sum(first.agrees_with(second) for first, second in pairs), _kappa(pairs), disputes)
+
+
+def _kappa(pairs: list[tuple[Verdict, Verdict]]) -> float | None:
+    """On the questions alone. It is undefined while everyone has given one and the same label."""
+    ratings = [
+        (str(coder), item, frozenset(verdict.question_ids))
+        for item, pair in enumerate(pairs)
+        for coder, verdict in enumerate(pair)
+    ]
+    if len(pairs) < PAIRS_FOR_KAPPA or len({label for *_, label in ratings}) < 2:
+        return None
+    # nltk takes a second to import, which every start would pay.
+    from nltk.metrics.agreement import AnnotationTask
+
+    return float(AnnotationTask(ratings[-2 * MOST_PAIRS :]).kappa())

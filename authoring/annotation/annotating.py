@@ -10,9 +10,9 @@ from authoring.base.grouping import grouped
 from authoring.base.rows import among
 from authoring.base.wording import counted, key_of, quoted
 from authoring.content.models import Character, Question
-from authoring.dialogues.models import Annotation, Turn
+from authoring.dialogues.models import AlsoAsked, Annotation, Turn
 from authoring.dialogues.privacy import names_learner
-from authoring.dialogues.verdicts import Verdict, question_columns, verdict_of
+from authoring.dialogues.verdicts import Verdict, verdict_of
 from authoring.editing.questions import create_question
 from authoring.history.models import Action
 from authoring.history.recorder import Recorder, recording
@@ -30,16 +30,16 @@ def annotate(character: Character, decided: Mapping[int, Verdict], *, by: User, 
 
 
 def annotate_with_new_question(
-    character: Character, turn_ids: Collection[int], text: str, *, first: int | None = None, by: User
+    character: Character, turn_ids: Collection[int], text: str, *, before: Sequence[int] = (), by: User
 ) -> tuple[Question, Action | None]:
-    """`first` is another question that the turns ask before the new one."""
+    """`before` has other questions that the turns ask before the new one."""
     with recording(character, by, annotating=True) as changes:
         turns = _turns(character, turn_ids)
         # Other learners may hear a question's text, when the character asks "Do you mean…?".
-        if any(names_learner(text, turn.dialogue.learner) for turn in turns):
+        if any(names_learner(text, turn.dialogue.learner_name) for turn in turns):
             raise Refusal(f"{quoted(text)} has a learner’s name in it. Word the question without it.")
         question = character.questions.filter(key=key_of(text)).first() or create_question(changes, text)
-        asked = tuple(dict.fromkeys(filter(None, (first, question.pk))))
+        asked = tuple(dict.fromkeys((*before, question.pk)))
         _annotate(changes, turns, dict.fromkeys(turn_ids, Verdict(asked)), settle=False)
     return question, changes.action
 
@@ -52,36 +52,42 @@ def keep_out(character: Character, turn_ids: Collection[int], kept_out: bool, *,
     return changes.action
 
 
+def create_annotations(changes: Recorder, new: Sequence[tuple[Annotation, Verdict]]) -> None:
+    for row, verdict in new:
+        row.question_id, row.response_id = next(iter(verdict.question_ids), None), verdict.response_id
+    changes.create(row for row, _ in new)
+    changes.create(AlsoAsked(annotation=row, question_id=pk) for row, verdict in new for pk in verdict.question_ids[1:])
+
+
 def _turns(character: Character, ids: Collection[int]) -> list[Turn]:
-    if turns := among(Turn.objects.of(character).select_related("dialogue").defer("log"), "pk", ids):
+    if turns := among(Turn.objects.of(character).select_related("dialogue__learner").defer("log"), "pk", ids):
         return turns
     raise Refusal("That turn no longer exists.")
 
 
 def _annotate(changes: Recorder, turns: Sequence[Turn], decided: Mapping[int, Verdict], settle: bool) -> None:
     questions = _check(changes.character, set(decided.values()), settle)
-    standing = grouped((row.turn_id, row) for row in among(Annotation.objects.standing(), "turn", decided))
+    standing = grouped((row.turn_id, row) for row in among(Annotation.objects.standing().whole(), "turn", decided))
     replaced: list[Annotation] = []
     overruled: list[Annotation] = []
     new = []
     for turn in turns:
         verdict, earlier = decided[turn.pk], standing[turn.pk]
-        own = [row for row in earlier if row.author_id == (changes.by and changes.by.pk)]
+        mine = [row for row in earlier if row.author_id == (changes.by and changes.by.pk)]
         differing = [row for row in earlier if not verdict_of(row).agrees_with(verdict)]
         picked = [row for row in earlier if row.response_id and row not in differing]
         if settle and len({row.response_id for row in picked}) > 1:
             # A verdict with no response agrees with each of them, and would leave the turn in dispute.
             differing += picked
         # Accepting a question again keeps the response that was picked with it.
-        if not any(verdict in (verdict_of(row), replace(verdict_of(row), response_id=None)) for row in own):
-            asked = question_columns(verdict.question_ids)
-            new.append(Annotation(turn=turn, author=changes.by, response_id=verdict.response_id, **asked))
+        if not any(verdict in (verdict_of(row), replace(verdict_of(row), response_id=None)) for row in mine):
+            new.append((Annotation(turn=turn, author=changes.by), verdict))
             # A settled disagreement stays on record, for the agreement rate.
-            (overruled if settle else replaced).extend(own)
-        overruled += [row for row in differing if row not in own and (settle or row.author_id is None)]
+            (overruled if settle else replaced).extend(mine)
+        overruled += [row for row in differing if row not in mine and (settle or row.author_id is None)]
     changes.delete(replaced)
     changes.update(overruled, overruled=True)
-    changes.create(new)
+    create_annotations(changes, new)
     labels = {" and ".join(quoted(questions[pk].text) for pk in each.question_ids) for each in decided.values()}
     changes.summary = f"Annotated {_named(turns)}" + (
         f" as {labels.pop() or 'out of scope'}" if len(labels) == 1 else ""

@@ -37,7 +37,7 @@ def dialogue_cards(dialogue: Dialogue) -> list[Card]:
 
 
 def _cards(character: Character, which: Q) -> list[Card]:
-    turns = list(Turn.objects.filter(which).select_related("dialogue", "prediction"))
+    turns = list(Turn.objects.filter(which).select_related("dialogue__learner", "prediction"))
     annotations = Annotation.objects.filter(turn__in=[turn.pk for turn in turns])
     settled = verdicts(annotations)
     authors = dict(annotations.standing().values_list("turn", "author__username"))
@@ -50,7 +50,7 @@ def _cards(character: Character, which: Q) -> list[Card]:
             guesses, answered = turn.prediction.guesses, turn.prediction.answered
         offered: dict[int, float] = {}
         for guess in guesses:
-            if question := questions.find(guess["question"]):
+            if question := questions.by_uid.get(guess["question"]):
                 offered.setdefault(question.pk, guess["confidence"])
         verdict = settled.get(turn.pk)
         return {
@@ -59,8 +59,8 @@ def _cards(character: Character, which: Q) -> list[Card]:
             "position": turn.position,
             "text": turn.text,
             "reply": log.get("reply", ""),
-            "answered": list(dict.fromkeys(found.pk for text in answered if (found := questions.find(text)))),
-            "gap": log.get("unanswered", []),
+            "answered": list(dict.fromkeys(found.pk for uid in answered if (found := questions.by_uid.get(uid)))),
+            "gap": [log["texts"][uid] for uid in log.get("unanswered", [])],
             "guesses": [{"id": pk, "confidence": confidence} for pk, confidence in offered.items()],
             "verdict": verdict and list(verdict.question_ids),
             "disputed": turn.pk in settled and verdict is None,
@@ -74,4 +74,4 @@ def _cards(character: Character, which: Q) -> list[Card]:
 
 def suggested_question(turn: Turn) -> str:
     """The turn's text as the start of a new question."""
-    return one_line(without_name(turn.text, turn.dialogue.learner).replace(PLACEHOLDER, ""))[:WORDING_LIMIT]
+    return one_line(without_name(turn.text, turn.dialogue.learner_name).replace(PLACEHOLDER, ""))[:WORDING_LIMIT]

@@ -97,7 +97,7 @@ def start_a_dialogue(request: TokenRequest, body: schemas.NewDialogue | None = N
 @api.post("/dialogues/{dialogue_id}/turns", response=_or_error(schemas.Turn), tags=["Chat"])
 def send_a_turn(request: TokenRequest, dialogue_id: str, body: schemas.NewTurn) -> dict[str, Any]:
     log = take_turn(_dialogue(request, dialogue_id), body.text, body.request_id)
-    return described(log.exchange) | {"model": log.model}
+    return described(log.exchange, log.texts) | {"model": log.model}
 
 
 @api.post("/dialogues/{dialogue_id}/finish", response=_or_error(schemas.Score), tags=["Chat"])

@@ -39,6 +39,7 @@ class Turn(Schema):
     confidence: float
     decision: Decision
     questions: list[str] = Field(description="The questions answered, or those offered by a clarification.")
+    question_ids: list[str] = Field(description="Their lasting ids, which a rewording does not change.")
     alternatives: list[Guess]
     model: int
 

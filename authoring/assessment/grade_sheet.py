@@ -17,5 +17,5 @@ def grade_rows(character: Character) -> list[list[str | float]]:
         percent = "" if grade.score is None else round(100 * grade.score, 1)
         marks = [item.weight if item.question_id in grade.asked else 0 for item in grade.checklist]
         counts = [grade.turns, len(grade.doubtful_turn_ids), grade.earned, grade.possible]
-        rows.append([dialogue.learner, dialogue.name, *times, *counts, percent, *marks])
+        rows.append([dialogue.learner_name, dialogue.name, *times, *counts, percent, *marks])
     return rows

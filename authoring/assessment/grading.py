@@ -55,7 +55,7 @@ def checklist_of(character: Character) -> list[ChecklistItem]:
 
 def interviews(character: Character) -> QuerySet[Dialogue]:
     """The dialogues that learners held, as opposed to nameless imported logs."""
-    held = character.dialogues.filter(Q(token__isnull=False) | ~Q(learner=""))
+    held = character.dialogues.filter(Q(token__isnull=False) | Q(learner__isnull=False))
     return held.filter(Q(finished__isnull=False) | Exists(Turn.objects.filter(dialogue=OuterRef("pk"))))
 
 
@@ -69,9 +69,7 @@ def grade_dialogues(character: Character, dialogues: QuerySet[Dialogue]) -> list
     # Decoding the logs is most of the work, and an annotated turn needs none.
     rows = Turn.objects.filter(dialogue__in=dialogues).values_list("dialogue", "pk", Cast("log", TextField()))
     open_turns = [pk for pk, verdict in settled.items() if verdict is None]
-    disputed = grouped((row.turn_id, row) for row in among(Annotation.objects.standing(), "turn", open_turns))
-    revisions = character.models.exclude(published=None).values_list("number", "revision")
-    by_model = {number: questions.as_of(revision) for number, revision in revisions}
+    disputed = grouped((row.turn_id, row) for row in among(Annotation.objects.standing().whole(), "turn", open_turns))
     listed = {item.question_id for item in checklist}
     alternatives = grouped(
         Alternative.objects.filter(question__character=character).values_list("question", "counts_as")
@@ -80,9 +78,8 @@ def grade_dialogues(character: Character, dialogues: QuerySet[Dialogue]) -> list
     def earned_by(question_ids: Iterable[int]) -> set[int]:
         return {each for pk in question_ids for each in (pk, *alternatives[pk])}
 
-    def ids(texts: Sequence[str], log: dict[str, Any]) -> set[int]:
-        index = by_model.get(log["model"], questions)
-        return earned_by(question.pk for text in texts if (question := index.find(text)))
+    def ids(uids: Sequence[str]) -> set[int]:
+        return earned_by(question.pk for uid in uids if (question := questions.by_uid.get(uid)))
 
     def mark(grade: Grade, turns: Iterable[tuple[int, int, Any]]) -> None:
         certain: set[int] = set()
@@ -96,16 +93,16 @@ def grade_dialogues(character: Character, dialogues: QuerySet[Dialogue]) -> list
                 unsure.append((pk, earned_by(each for row in disputed[pk] for each in verdict_of(row).question_ids)))
                 grade.asked |= unsure[-1][1]
             elif stored_log and (log := from_json(stored_log)):
-                answered = ids(log["questions"], log) if log["decision"] == "answer" else set()
+                answered = ids(log["questions"]) if log["decision"] == "answer" else set()
                 grade.asked |= answered
                 if answered and log["guesses"][0]["confidence"] >= SURE:
                     certain |= answered
                 else:
-                    unsure.append((pk, answered | ids(_plausible(log["guesses"]), log)))
+                    unsure.append((pk, answered | ids(_plausible(log["guesses"]))))
         grade.asked |= certain
         grade.doubtful_turn_ids = [pk for pk, candidates in unsure if candidates & listed - certain]
 
-    grades = {dialogue.pk: Grade(dialogue, checklist) for dialogue in dialogues}
+    grades = {dialogue.pk: Grade(dialogue, checklist) for dialogue in dialogues.select_related("learner")}
     # One dialogue at a time: a year's logs would not sit lightly in memory.
     for dialogue_id, turns in groupby(rows.iterator(), itemgetter(0)):
         if dialogue_id in grades:

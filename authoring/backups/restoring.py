@@ -12,13 +12,14 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
-from authoring.backups.tables import Migration, read_rows, set_last_ids, tables_at
+from authoring.backups.tables import Migration, keep_ids_free, read_rows, set_last_ids, tables_at
 from authoring.backups.writing import MANIFEST, VERSION, write_safety_copy
 from authoring.base.errors import Refusal
 from authoring.content.models import Character
 from authoring.exchange.copying import DEMO_NAME
 from authoring.exchange.files import ZIP_FAULTS
 from authoring.history.models import Action
+from authoring.training.store import rebuild_published_models
 
 
 def holds_users_data() -> bool:
@@ -46,6 +47,7 @@ def restore_backup(path: Path, *, replace: bool) -> Path | None:
                 target.parent.mkdir(parents=True, exist_ok=True)
                 target.touch(mode=0o600)
                 target.write_bytes(archive.read(name))
+    rebuild_published_models()
     return safety_copy
 
 
@@ -88,3 +90,4 @@ def _restore_tables(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> None:
     set_last_ids(manifest["last_ids"])
     executor = MigrationExecutor(connection)
     executor.migrate(executor.loader.graph.leaf_nodes())
+    keep_ids_free()

@@ -6,9 +6,12 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import IO, Any
 
+from django.apps import apps
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
-from django.db.models import AutoField, BinaryField, DateTimeField, Model
+from django.db.models import AutoField, BinaryField, DateTimeField, Max, Model
+
+from authoring.history.models import Step
 
 Migration = tuple[str, str]
 BATCH_BYTES = 2**21
@@ -70,3 +73,15 @@ def set_last_ids(ids: dict[str, int]) -> None:
                 cursor.execute("INSERT INTO sqlite_sequence (name, seq) VALUES (%s, %s)", [name, last])
             else:
                 cursor.execute("SELECT setval(pg_get_serial_sequence(%s, 'id'), %s)", [name, last])
+
+
+def keep_ids_free() -> None:
+    """After migrating: SQLite forgets a table's last id when it rebuilds it, and migrations give ids themselves."""
+    tables = [table for table in apps.get_models() if isinstance(table._meta.pk, AutoField)]
+    last = last_ids(tables)
+    used = [(table, table._base_manager.aggregate(last=Max("pk"))["last"] or 0) for table in tables]
+    for label, rows in Step.objects.filter(kind=Step.Kind.DELETED).values_list("table", "rows").iterator(20):
+        used.append((apps.get_model(label), max(map(int, rows), default=0)))
+    for table, pk in used:
+        last[table._meta.db_table] = max(pk, last.get(table._meta.db_table, 0))
+    set_last_ids({name: pk for name, pk in last.items() if pk})

@@ -9,8 +9,10 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
+from authoring.backups.tables import keep_ids_free
 from authoring.backups.writing import write_safety_copy
 from authoring.base.errors import Refusal
+from authoring.training.store import rebuild_published_models
 
 ADVISORY_LOCK = 0xBED51DE
 
@@ -25,6 +27,9 @@ def prepare_database() -> None:
             if applied:
                 print(f"Upgrading the data, after a backup to {write_safety_copy('upgrade')}.", file=sys.stderr)
             executor.migrate(latest)
+            if applied:
+                keep_ids_free()
+                rebuild_published_models()
 
 
 @contextmanager

@@ -1,7 +1,5 @@
 """Rows as JSON values, and queries over more ids than a database takes at once."""
 
-import json
-import zlib
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from typing import Any, TypeVar
@@ -19,12 +17,6 @@ def plain(value: Any) -> Any:
 def values_of(row: Model) -> dict[str, Any]:
     """As the database would give them back: a weight of 1 is 1.0."""
     return {field.attname: plain(field.to_python(getattr(row, field.attname))) for field in row._meta.concrete_fields}
-
-
-def digest_of(row: Model) -> int:
-    """Blank values are left out, so that a column added by a later release does not look like an edit."""
-    filled = {name: value for name, value in values_of(row).items() if value}
-    return zlib.crc32(json.dumps(filled, sort_keys=True).encode())
 
 
 def typed(table: type[Model], values: dict[str, Any]) -> dict[str, Any]:

@@ -1,65 +1,51 @@
 """Answers turns that arrive together as one batch, which takes little longer than one turn alone."""
 
 import threading
-import time
-from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import Future
-from dataclasses import replace
 from queue import SimpleQueue
+from weakref import WeakValueDictionary
 
 import ranking
 from ranking import Exchange
 
-RUSH_TURNS_A_SECOND = 15
+
+class ModelQueue:
+    """The turns that wait for one model. A slow character keeps no other waiting."""
+
+    def __init__(self, model: "ranking.Model") -> None:
+        self._model = model
+        self._waiting: SimpleQueue[tuple[str, Sequence[Exchange], Future[Exchange]]] = SimpleQueue()
+        self._answering = threading.Lock()
+
+    def answer(self, text: str, history: Sequence[Exchange]) -> Exchange:
+        """Whichever thread comes first answers for all that wait, so a lone turn waits for nothing."""
+        reply: Future[Exchange] = Future()
+        self._waiting.put((text, history, reply))
+        with self._answering:
+            if not reply.done():
+                self._answer_all()
+        return reply.result()
+
+    def _answer_all(self) -> None:
+        texts, histories, replies = zip(*(self._waiting.get() for _ in range(self._waiting.qsize())), strict=True)
+        try:
+            chats = self._model.answer_dialogues([[text] for text in texts], histories)
+        except Exception as error:
+            for reply in replies:
+                reply.set_exception(error)
+        else:
+            for reply, (exchange,) in zip(replies, chats, strict=True):
+                reply.set_result(exchange)
 
 
-class Rush:
-    """Whether turns come faster than the second encoder could read them.
-
-    It begins only once they queue, so one quick caller alone never starts it, and lasts while they keep coming.
-    """
-
-    def __init__(self) -> None:
-        self._arrivals: deque[float] = deque(maxlen=RUSH_TURNS_A_SECOND)
-        self._on = False
-
-    def is_on_after(self, turns: int, now: float) -> bool:
-        self._arrivals.extend([now] * turns)
-        busy = len(self._arrivals) == RUSH_TURNS_A_SECOND and now - self._arrivals[0] < 1
-        self._on = busy and (self._on or turns > 1)
-        return self._on
-
-
-_waiting: "SimpleQueue[tuple[ranking.Model, str, Sequence[Exchange], Future[Exchange]]]" = SimpleQueue()
-_answering = threading.Lock()
-_rush = Rush()
+# A queue lasts only while a turn is in it, so it never keeps a model in memory.
+_queues: WeakValueDictionary[int, ModelQueue] = WeakValueDictionary()
+_finding = threading.Lock()
 
 
 def answer(model: "ranking.Model", text: str, history: Sequence[Exchange]) -> Exchange:
-    """As `model.answer`, but in a rush without its second opinion.
-
-    Whichever thread gets its turn answers for all that wait, so a lone turn waits for nothing.
-    """
-    model.questions.read_ahead(text)
-    own: Future[Exchange] = Future()
-    _waiting.put((model, text, history, own))
-    with _answering:
-        if not own.done():
-            _answer_all()
-    return own.result()
-
-
-def _answer_all() -> None:
-    turns = [_waiting.get() for _ in range(_waiting.qsize())]
-    rushed = _rush.is_on_after(len(turns), time.monotonic())
-    for model in {id(turn[0]): turn[0] for turn in turns}.values():
-        _, texts, histories, futures = zip(*(turn for turn in turns if turn[0] is model), strict=True)
-        used = replace(model, questions=model.questions.without_second) if rushed else model
-        try:
-            chats = used.answer_dialogues([[text] for text in texts], histories)
-            for future, (exchange,) in zip(futures, chats, strict=True):
-                future.set_result(exchange)
-        except Exception as error:
-            for future in futures:
-                future.set_exception(error)
+    """As `model.answer`."""
+    with _finding:
+        queue = _queues.setdefault(id(model), ModelQueue(model))
+    return queue.answer(text, history)

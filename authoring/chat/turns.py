@@ -15,7 +15,7 @@ from authoring.base.wording import NAME_LIMIT, TURN_LIMIT, checked, key_of
 from authoring.chat.batching import answer
 from authoring.content.models import Character
 from authoring.dialogues.logs import Log, log_from_json, log_to_json
-from authoring.dialogues.models import Dialogue, Turn
+from authoring.dialogues.models import Dialogue, Learner, Turn
 from authoring.training.encoders import needing_encoder
 from authoring.training.store import load, published_model
 from ranking.inbox import only_picks
@@ -39,7 +39,8 @@ def start_dialogue(character: Character, learner: str) -> Dialogue:
     ):
         raise TooFast("Too many interviews have just been started. Try again in a minute.")
     with transaction.atomic():
-        dialogue = character.dialogues.create(learner=learner, token=new_token())
+        person = Learner.objects.create(name=learner) if learner else None
+        dialogue = character.dialogues.create(learner=person, token=new_token())
         dialogue.name = f"chat {dialogue.pk}"
         dialogue.save(update_fields=["name"])
     return dialogue
@@ -78,7 +79,8 @@ def _take_turn(dialogue: Dialogue, text: str, request_id: str) -> Log:
     _check_may_go_on(dialogue, len(earlier))
     model, history = published_model(dialogue.character_id), [log.exchange for log, _ in earlier]
     with needing_encoder():
-        log = Log(answer(load(model), text, history), model.number)
+        loaded = load(model)
+        log = Log.of(answer(loaded, text, history), model.number, loaded.texts)
     turn = Turn(dialogue=dialogue, position=len(earlier), text=text, log=log_to_json(log), request_id=request_id)
     turn.kept_out = bool(history) and only_picks(text, history[-1])
     # SQLite's own way of waiting for another writer is to sleep, for longer each time.

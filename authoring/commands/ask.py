@@ -23,6 +23,7 @@ LINES_AT_ONCE = 1_000
 def run(options: Namespace) -> None:
     model = load(published_model(character_named(options.name).pk))
     history: list[Exchange] = []
+    texts_by_id = model.texts
     for lines in _waiting_lines():
         dialogues: list[list[str]] = [[]]
         for line in lines:
@@ -36,7 +37,11 @@ def run(options: Namespace) -> None:
         history = histories[-1] + chats[-1]
         for texts, chat in zip(dialogues, chats, strict=True):
             for text, exchange in zip(texts, chat, strict=True):
-                print(json.dumps(described(exchange) | {"text": text}) if options.json else one_line(exchange.reply))
+                print(
+                    json.dumps(described(exchange, texts_by_id) | {"text": text})
+                    if options.json
+                    else one_line(exchange.reply)
+                )
         sys.stdout.flush()
 
 

@@ -42,7 +42,7 @@ def _test_dialogues(character: Character, path: Path) -> list[Dialogue]:
                 f"{path}: the character has no response {quoted(label.response)}. Import its responses first."
             )
         unknown.update((text, None) for text in label.questions if not questions.find(text))
-        asked = tuple(str(questions.find(text) or text) for text in label.questions)
+        asked = tuple(found.uid if (found := questions.find(text)) else text for text in label.questions)
         return Turn(turn.text, asked, not asked, responses.get(key_of(label.response), ""), turn.focus, turn.known)
 
     logged = [dialogue for reading in read_files(files_at([path])) for dialogue in reading.package.dialogues]

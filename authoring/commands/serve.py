@@ -13,7 +13,7 @@ from django.db import close_old_connections
 from authoring.accounts.joining import first_account_path
 from authoring.commands.children import SOCKET, Child, end_with_parent
 from authoring.commands.web_server import answer_requests, listen
-from authoring.editing.characters import find_character
+from authoring.editing.characters import namesakes
 from authoring.exchange.copying import DEMO_NAME, create_demo
 from authoring.training.broker import prepare_broker
 from authoring.training.files import sweep_files
@@ -33,7 +33,7 @@ def run(options: Namespace) -> None:
     if not settings.REDIS_URL:
         prepare_broker()
     welcome = first_account_path()
-    if welcome and not find_character(DEMO_NAME):
+    if welcome and not namesakes(DEMO_NAME).exists():
         request_job(create_demo(), by=None, publish=True)
     children = [] if options.no_worker else [Child("worker")]
     # One interpreter cannot use two cores. Windows cannot hand a socket on in this way.

@@ -1,5 +1,6 @@
 """What authors write. Change these rows through `history.recorder.recording`, so that the change can be undone."""
 
+import secrets
 from typing import Any, Self
 
 from django.contrib.auth.models import User
@@ -42,7 +43,6 @@ class Character(models.Model):
 
     class Meta:
         ordering = ["key"]
-        constraints = [models.UniqueConstraint("key", condition=models.Q(deleted=False), name="one_character_a_name")]
 
     def __str__(self) -> str:
         return self.name
@@ -122,8 +122,14 @@ class QuestionQuerySet(models.QuerySet["Question"]):
         return self.filter(~models.Exists(Response.objects.filter(response_class=models.OuterRef("response_class"))))
 
 
+def new_uid() -> str:
+    return secrets.token_hex(8)
+
+
 class Question(models.Model):
     character = models.ForeignKey(Character, models.CASCADE, related_name="questions")
+    uid = models.CharField(max_length=64, default=new_uid)
+    """Its lasting id, by which models, logs and exports know it. It never changes, and goes with it into a copy."""
     text = models.TextField()
     key = models.TextField()
     topic = models.ForeignKey(Topic, models.SET_NULL, null=True, related_name="questions")
@@ -134,7 +140,10 @@ class Question(models.Model):
 
     class Meta:
         ordering = ["pk"]
-        constraints = [models.UniqueConstraint(fields=["character", "key"], name="one_question_a_text")]
+        constraints = [
+            models.UniqueConstraint(fields=["character", "key"], name="one_question_a_text"),
+            models.UniqueConstraint(fields=["character", "uid"], name="one_question_a_uid"),
+        ]
 
     def __str__(self) -> str:
         return self.text
@@ -143,13 +152,18 @@ class Question(models.Model):
         return reverse("question", args=[self.character_id, self.pk])
 
 
+class Merge(models.Model):
+    """The lasting id of a question that was merged away, which now leads to `question`."""
+
+    question = models.ForeignKey(Question, models.CASCADE, related_name="merges")
+    uid = models.CharField(max_length=64)
+
+
 class FormerName(models.Model):
-    """What a question was called before a rename or a merge. Logs, models and old sheets still use that name."""
+    """What a question was called before a rename or a merge, so that an old sheet still finds it."""
 
     question = models.ForeignKey(Question, models.CASCADE, related_name="former_names")
     key = models.TextField()
-    revision = models.PositiveIntegerField(default=0)
-    """The character's last revision in which the question had this name."""
 
 
 class Variant(models.Model):

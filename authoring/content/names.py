@@ -1,13 +1,11 @@
-"""Finding rows by the names that people, sheets and models use for them."""
+"""Finding rows by the names that people and sheets use for them, and questions by their lasting ids."""
 
 from collections.abc import Collection, Iterable, Iterator
-from copy import copy
 from itertools import count
-from typing import Self
 
 from authoring.base.errors import Refusal
 from authoring.base.wording import key_of, quoted
-from authoring.content.models import Character, FormerName, Question
+from authoring.content.models import Character, FormerName, Merge, Question
 
 
 def unused_names(stem: str, taken: Collection[str]) -> Iterator[str]:
@@ -16,26 +14,34 @@ def unused_names(stem: str, taken: Collection[str]) -> Iterator[str]:
 
 
 class QuestionIndex:
-    """A character's questions, by their text today or before a rename or merge."""
+    """A character's questions, by row id, by lasting id, and by their text today or before a rename or merge."""
 
     def __init__(self, character: Character) -> None:
         self.by_id = {question.pk: question for question in character.questions.all()}
-        former = FormerName.objects.filter(question__character=character).order_by("pk")
-        rows = former.values_list("key", "question_id", "revision")
-        self._former = [(key, self.by_id[pk], revision) for key, pk, revision in rows if pk in self.by_id]
-        self._by_key = {key: question for key, question, _ in self._former}
+
+        def leading(table: type[Merge | FormerName], column: str) -> dict[str, Question]:
+            rows = table.objects.filter(question__character=character).order_by("pk").values_list(column, "question")
+            return {name: self.by_id[pk] for name, pk in rows if pk in self.by_id}
+
+        self.by_uid = leading(Merge, "uid")
+        """The id of a question that was merged away gives the one that it went into."""
+        self._by_key = leading(FormerName, "key")
         self._found: dict[str, Question] = {}
         self.extend(list(self.by_id.values()))
 
-    def as_of(self, revision: int) -> Self:
-        """The index for a model of that revision, whose names may have passed to other questions since."""
-        then, since = copy(self), [row for row in reversed(self._former) if row[2] >= revision]
-        then._by_key, then._found = self._by_key | {key: question for key, question, _ in since}, {}
-        return then
-
     def extend(self, questions: Iterable[Question]) -> None:
         for question in questions:
-            self.by_id[question.pk] = self._by_key[question.key] = question
+            self.by_id[question.pk] = self.by_uid[question.uid] = self._by_key[question.key] = question
+        self._found.clear()
+
+    def alias(self, text: str, question: Question) -> None:
+        """For a file that knows a question by its id, and under a text that may since have passed to another."""
+        self._by_key[key_of(text)] = question
+        self._found.clear()
+
+    def forget(self, text: str) -> None:
+        del self._by_key[key_of(text)]
+        self._found.clear()
 
     def find(self, text: str) -> Question | None:
         if text not in self._found and (question := self._by_key.get(key_of(text))):

@@ -7,25 +7,26 @@ from authoring.content.models import Character, Condition, Rejoinder, Variant
 from ranking import corpus
 
 
-def gather_questions(character: Character) -> list[corpus.Question]:
+def gather_questions(character: Character, by: str = "text") -> list[corpus.Question]:
+    """`by` is the column by which one question refers to another: `text` for files, and `uid` for models."""
     variants = grouped(Variant.objects.filter(question__character=character).values_list("question", "text"))
     rejoinders = Rejoinder.objects.filter(question__character=character).order_by("pk")
-    follows = grouped(rejoinders.values_list("question", "previous__text"))
-    rows = character.questions.values_list("pk", "text", "topic__name", "response_class__name", "pattern")
+    follows = grouped(rejoinders.values_list("question", f"previous__{by}"))
+    rows = character.questions.values_list("pk", "uid", "text", "topic__name", "response_class__name", "pattern")
     return [
         corpus.Question(
-            text, tuple(variants[pk]), topic or "", leads_to or "", pattern, tuple(dict.fromkeys(follows[pk]))
+            text, tuple(variants[pk]), topic or "", leads_to or "", pattern, tuple(dict.fromkeys(follows[pk])), uid
         )
-        for pk, text, topic, leads_to, pattern in rows
+        for pk, uid, text, topic, leads_to, pattern in rows
     ]
 
 
-def gather_responses(character: Character) -> list[corpus.Response]:
+def gather_responses(character: Character, by: str = "text") -> list[corpus.Response]:
     rows = Condition.objects.filter(response__character=character)
     conditions = grouped(
         (pk, corpus.Condition(cast(corpus.ConditionKind, kind), question or fact, value))
         for pk, kind, question, fact, value in rows.values_list(
-            "response_id", "kind", "question__text", "fact", "value"
+            "response_id", "kind", f"question__{by}", "fact", "value"
         )
     )
     return [

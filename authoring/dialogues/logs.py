@@ -1,51 +1,63 @@
 """A turn's log, to and from the JSON in its row."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ranking.exchange import Exchange, Guess
+from pydantic import TypeAdapter
+
+from ranking.exchange import Exchange
+
+_EXCHANGE = TypeAdapter(Exchange)
 
 
 @dataclass(frozen=True, slots=True)
 class Log:
-    """What the character made of a turn in a chat."""
+    """What the character made of a turn in a chat. The exchange names questions by their lasting ids."""
 
     exchange: Exchange
     model: int
+    texts: dict[str, str] = field(default_factory=dict)
+    """What the model called each of those questions."""
+
+    @classmethod
+    def of(cls, exchange: Exchange, model: int, texts: Mapping[str, str]) -> "Log":
+        named = (*(guess.question for guess in exchange.guesses), *exchange.questions, *exchange.unanswered)
+        return cls(exchange, model, {uid: texts.get(uid, uid) for uid in named})
+
+    def with_ids(self, new_id: Callable[[str], str]) -> "Log":
+        old = Log.of(self.exchange, self.model, self.texts)
+        exchange = replace(
+            old.exchange,
+            guesses=tuple(replace(guess, question=new_id(guess.question)) for guess in old.exchange.guesses),
+            questions=tuple(map(new_id, old.exchange.questions)),
+            unanswered=tuple(map(new_id, old.exchange.unanswered)),
+        )
+        return Log(exchange, self.model, {new_id(uid): text for uid, text in old.texts.items()})
 
 
 def log_to_json(log: Log) -> dict[str, Any]:
-    values = {name: getattr(log.exchange, name) for name in Exchange.__slots__}
-    values |= {"guesses": _as_json(log.exchange.guesses), "model": log.model}
-    del values["text"]
-    return values
+    stored: dict[str, Any] = _EXCHANGE.dump_python(log.exchange, mode="json", exclude={"text"})
+    return stored | {"model": log.model, "texts": log.texts}
 
 
 def log_from_json(text: str, stored: dict[str, Any]) -> Log:
-    values: dict[str, Any] = {
-        name: tuple(value) if isinstance(value, list) else value for name, value in stored.items()
-    }
-    values["guesses"] = tuple(Guess(**guess) for guess in stored["guesses"])
-    model = values.pop("model")
-    return Log(Exchange(text=text, **values), model)
+    return Log(_EXCHANGE.validate_python(stored | {"text": text}), stored["model"], stored["texts"])
 
 
-def described(exchange: Exchange) -> dict[str, Any]:
+def described(exchange: Exchange, texts: Mapping[str, str]) -> dict[str, Any]:
     """An exchange as programs get it, from the command line and the API."""
     answered = exchange.questions if exchange.decision == "answer" else ()
     first = next((guess for guess in exchange.guesses if guess.question in answered[:1]), exchange.guesses[0])
+    others = [guess for guess in exchange.guesses if guess is not first][:4]
     return {
         "text": exchange.text,
-        "question": first.question,
+        "question": texts[first.question],
         "confidence": first.confidence,
         "decision": exchange.decision,
         "reply": exchange.reply,
-        "alternatives": _as_json(guess for guess in exchange.guesses if guess is not first)[:4],
-        "questions": list(exchange.questions),
+        "alternatives": [{"question": texts[guess.question], "confidence": guess.confidence} for guess in others],
+        "questions": [texts[uid] for uid in exchange.questions],
+        "question_ids": list(exchange.questions),
         "tags": list(exchange.tags),
     }
-
-
-def _as_json(guesses: Iterable[Guess]) -> list[dict[str, Any]]:
-    return [{"question": guess.question, "confidence": guess.confidence} for guess in guesses]

@@ -8,10 +8,19 @@ from django.utils import timezone
 from authoring.content.models import Character, Question, Response
 
 
+class Learner(models.Model):
+    """One person. A typed name proves nothing, so each start under one makes a new learner."""
+
+    name = models.TextField()
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class Dialogue(models.Model):
     character = models.ForeignKey(Character, models.CASCADE, related_name="dialogues")
     name = models.TextField()
-    learner = models.TextField(blank=True)
+    learner = models.ForeignKey(Learner, models.CASCADE, null=True, related_name="dialogues")
     token = models.CharField(max_length=64, null=True, unique=True)
     """Whoever holds it may go on with the chat. An imported dialogue has none."""
     started = models.DateTimeField(default=timezone.now)
@@ -22,6 +31,10 @@ class Dialogue(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("dialogue", args=[self.character_id, self.pk])
+
+    @property
+    def learner_name(self) -> str:
+        return self.learner.name if self.learner else ""
 
 
 class TurnQuerySet(models.QuerySet["Turn"]):
@@ -62,8 +75,12 @@ class AnnotationQuerySet(models.QuerySet["Annotation"]):
     def standing(self) -> Self:
         return self.filter(overruled=False)
 
-    def asking(self, question: Question | models.OuterRef) -> Self:
-        return self.filter(models.Q(question=question) | models.Q(second_question=question))
+    def asking(self, question: Question) -> Self:
+        return self.filter(models.Q(question=question) | models.Q(pk__in=question.also_asked.values("annotation")))
+
+    def whole(self) -> Self:
+        """With all their questions at hand."""
+        return self.prefetch_related("also_asked")
 
 
 class Annotation(models.Model):
@@ -76,7 +93,7 @@ class Annotation(models.Model):
     author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     created = models.DateTimeField(default=timezone.now)
     question = models.ForeignKey(Question, models.CASCADE, null=True, related_name="annotations")
-    second_question = models.ForeignKey(Question, models.SET_NULL, null=True, related_name="second_annotations")
+    """The first question that the turn asks. `also_asked` has any others."""
     response = models.ForeignKey(Response, models.SET_NULL, null=True, related_name="annotations")
     overruled = models.BooleanField(default=False)
 
@@ -89,6 +106,14 @@ class Annotation(models.Model):
         ]
 
 
+class AlsoAsked(models.Model):
+    annotation = models.ForeignKey(Annotation, models.CASCADE, related_name="also_asked")
+    question = models.ForeignKey(Question, models.CASCADE, related_name="also_asked")
+
+    class Meta:
+        ordering = ["pk"]
+
+
 class Prediction(models.Model):
     """The newest model's reading of a turn that waits for annotation. It never trains anything."""
 
@@ -99,7 +124,7 @@ class Prediction(models.Model):
     guesses = models.JSONField()
     confidence = models.FloatField()
     answered = models.JSONField()
-    """The questions that the model would answer outright: none, one or two."""
+    """The lasting ids of the questions that the model would answer outright."""
     group = models.BigIntegerField(db_index=True)
     """Shared by turns that say the same, and were read the same."""
     priority = models.FloatField()

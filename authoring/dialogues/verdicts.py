@@ -1,12 +1,12 @@
 """What a turn's standing annotations come to."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from authoring.dialogues.models import Annotation, AnnotationQuerySet
+from authoring.base.grouping import grouped
+from authoring.dialogues.models import AlsoAsked, Annotation, AnnotationQuerySet
 
 Vote = TypeVar("Vote")
 
@@ -35,24 +35,23 @@ def agreed(votes: Sequence[Vote], choices: Callable[[Vote], tuple[Iterable[objec
     return max(votes, key=lambda vote: bool(choices(vote)[1]))
 
 
-def question_ids(first: int | None, second: int | None) -> tuple[int, ...]:
-    return tuple(dict.fromkeys(pk for pk in (first, second) if pk))
-
-
-def question_columns(ids: Iterable[int]) -> dict[str, int | None]:
-    """The reverse of `question_ids`."""
-    first, second, *_ = [*dict.fromkeys(ids), None, None]
-    return {"question_id": first, "second_question_id": second}
-
-
 def verdict_of(row: Annotation) -> Verdict:
-    return Verdict(question_ids(row.question_id, row.second_question_id), row.response_id)
+    """Load many rows with `whole()`, or each costs a query."""
+    return _verdict(row.question_id, [each.question_id for each in row.also_asked.all()], row.response_id)
+
+
+def each_verdict(annotations: AnnotationQuerySet, *columns: str) -> Iterator[tuple[Any, ...]]:
+    """Each annotation's verdict, followed by these columns of it. This is quicker than loading the rows."""
+    further = grouped(AlsoAsked.objects.filter(annotation__in=annotations).values_list("annotation", "question"))
+    for pk, first, response_id, *rest in annotations.values_list("pk", "question", "response", *columns):
+        yield _verdict(first, further.get(pk, ()), response_id), *rest
+
+
+def _verdict(first: int | None, others: Iterable[int], response_id: int | None) -> Verdict:
+    return Verdict((first, *others) if first else (), response_id)
 
 
 def verdicts(annotations: AnnotationQuerySet) -> dict[int, Verdict | None]:
     """The verdict of each annotated turn, by the turn's id, or None while its annotators disagree."""
-    votes = defaultdict(list)
-    rows = annotations.standing().values_list("turn_id", "question_id", "second_question_id", "response_id")
-    for turn_id, first, second, response_id in rows:
-        votes[turn_id].append(Verdict(question_ids(first, second), response_id))
+    votes = grouped((turn_id, verdict) for verdict, turn_id in each_verdict(annotations.standing(), "turn"))
     return {turn_id: cast[0] if len(cast) == 1 else agreed(cast, _choices) for turn_id, cast in votes.items()}

@@ -1,32 +1,49 @@
 """Creating, finding and deleting characters."""
 
+import re
+
 from django.contrib.auth.models import User
-from django.db import IntegrityError, transaction
+from django.db import transaction
 
 from authoring.accounts.models import Membership, Role
 from authoring.base.clashes import edited_fields
 from authoring.base.errors import Refusal
 from authoring.base.wording import NAME_LIMIT, checked, checked_prose, key_of, quoted
-from authoring.content.models import Character
+from authoring.content.models import Character, CharacterQuerySet
 from authoring.history.models import Action
 from authoring.history.recorder import recording
 
 
+@transaction.atomic
 def create_character(name: str, *, owner: User | None) -> Character:
     """With no owner, the character goes to the first account, now or when that is made."""
-    name = checked(name, "character’s name", NAME_LIMIT)
-    try:
-        with transaction.atomic():
-            character = Character.objects.create(name=name, key=key_of(name))
-            if owner := owner or User.objects.order_by("pk").first():
-                Membership.objects.create(character=character, user=owner, role=Role.OWNER)
-    except IntegrityError:
-        raise _taken(name) from None
+    owner = owner or User.objects.order_by("pk").first()
+    name = _free_name(name, owner)
+    character = Character.objects.create(name=name, key=key_of(name))
+    if owner:
+        Membership.objects.create(character=character, user=owner, role=Role.OWNER)
     return character
 
 
+def namesakes(name: str, user: User | None = None) -> CharacterQuerySet:
+    """The characters of that name, among all or among one person's."""
+    return (Character.objects.of(user) if user else Character.objects.all()).live().filter(key=key_of(name))
+
+
 def find_character(name: str) -> Character | None:
-    return Character.objects.live().filter(key=key_of(name)).first()
+    """For commands. Where several share a name, `Mr Lee#12` picks the one with that number."""
+    found = list(namesakes(name).order_by("pk"))
+    if not found and (numbered := re.fullmatch(r"(.+)#([0-9]{1,15})", name.strip())):
+        return namesakes(numbered[1]).filter(pk=numbered[2]).first()
+    if len(found) > 1:
+        lines = "".join(f"\n  {each.name}#{each.pk}, owned by {_owners(each)}" for each in found)
+        raise Refusal(f"{len(found)} characters are called {quoted(name)}. Give one of these as the name:{lines}")
+    return next(iter(found), None)
+
+
+def _owners(character: Character) -> str:
+    names = character.memberships.filter(role=Role.OWNER).values_list("user__username", flat=True)
+    return " and ".join(sorted(names)) or "nobody yet"
 
 
 def character_named(name: str) -> Character:
@@ -42,9 +59,7 @@ def describe_character(character: Character, typed: dict[str, str], was: dict[st
         character.refresh_from_db()
         mine = edited_fields(typed, was, {"name": character.name, "description": character.description})
         if "name" in mine:
-            name = checked(mine["name"], "character’s name", NAME_LIMIT)
-            if find_character(name) not in (None, character):
-                raise _taken(name)
+            name = _free_name(mine["name"], by, character)
             changes.update([character], name=name, key=key_of(name))
         if "description" in mine:
             changes.update([character], description=checked_prose(mine["description"], "briefing"))
@@ -75,10 +90,14 @@ def delete_character(character: Character, *, by: User) -> None:
 def restore_character(character: Character, *, by: User) -> None:
     with recording(character, by, f"Restored {quoted(character.name)}", revises=False) as changes:
         name = character.name
-        while find_character(name) not in (None, character):
+        while namesakes(name, by).exists():
             name += " (restored)"
         changes.update([character], deleted=False, name=name, key=key_of(name))
 
 
-def _taken(name: str) -> Refusal:
-    return Refusal(f"The name {quoted(name)} is taken. Choose another.")
+def _free_name(name: str, user: User | None, renamed: Character | None = None) -> str:
+    """Two teachers can each have a Mr Lee, but one could not tell her own two apart."""
+    name = checked(name, "character’s name", NAME_LIMIT)
+    if namesakes(name, user).exclude(pk=renamed.pk if renamed else 0).exists():
+        raise Refusal(f"The name {quoted(name)} is taken by another of your characters. Choose another.")
+    return name

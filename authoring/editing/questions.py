@@ -6,7 +6,6 @@ from django.contrib.auth.models import User
 
 from authoring.base.clashes import edited_fields
 from authoring.base.errors import Refusal
-from authoring.base.rows import among
 from authoring.base.wording import NAME_LIMIT, checked, checked_prose, checked_question, counted, key_of, quoted
 from authoring.content.models import Character, FormerName, Question, Topic
 from authoring.dialogues.models import Annotation
@@ -49,7 +48,7 @@ def edit_question(question: Question, typed: dict[str, str], was: dict[str, str]
         what = " and ".join("wording" if name == "question" else name for name in mine)
         changes.summary = f"Changed the {what} of {quoted(question.text)}"
         if "question" in mine:
-            _rename(changes, question, checked_question(mine["question"]))
+            rename_question(changes, question, checked_question(mine["question"]))
         if "topic" in mine:
             changes.update([question], topic_id=_topic_id(changes, mine["topic"]))
         if "answer" in mine:
@@ -75,16 +74,16 @@ def delete_questions(character: Character, questions: Sequence[Question], *, by:
 
 def _remove_questions(changes: Recorder, questions: Sequence[Question]) -> None:
     """A turn that asks one of them and another question goes on asking the other."""
-    gone, pairs = dict.fromkeys(question.pk for question in questions), Annotation.objects.exclude(second_question=None)
-    replace_questions(changes, {*among(pairs, "question", gone), *among(pairs, "second_question", gone)}, gone)
+    gone = dict.fromkeys(question.pk for question in questions)
+    replace_questions(changes, Annotation.objects.of(changes.character).filter(also_asked__isnull=False), gone)
     changes.delete(questions)
 
 
-def _rename(changes: Recorder, question: Question, text: str) -> None:
+def rename_question(changes: Recorder, question: Question, text: str) -> None:
     key = key_of(text)
     if key != question.key:
         _refuse_twin(changes.character, text)
-        changes.add(FormerName(question=question, key=question.key, revision=changes.character.revision))
+        changes.add(FormerName(question=question, key=question.key))
     classes = changes.character.response_classes
     if key == question.key or not classes.filter(key=key).exists():
         changes.update(classes.filter(pk=question.response_class_id or 0, key=question.key), name=text, key=key)

@@ -3,17 +3,16 @@
 from collections.abc import Collection, Sequence
 
 from django.contrib.auth.models import User
-from django.db.models import F
 
 from authoring.base.errors import Refusal
-from authoring.base.rows import among
+from authoring.base.rows import among, batches
 from authoring.base.wording import counted, key_of, quoted
-from authoring.content.models import Alternative, FormerName, Question, Rejoinder, Response, Variant
+from authoring.content.models import Alternative, FormerName, Merge, Question, Rejoinder, Response, Variant
 from authoring.dialogues.models import Annotation
 from authoring.editing.answers import drop_own_classes
 from authoring.editing.patterns import joined_pattern
 from authoring.editing.questions import create_question
-from authoring.editing.relabelling import replace_questions
+from authoring.editing.relabelling import drop_repeats, replace_questions
 from authoring.editing.rows import current
 from authoring.editing.variants import create_variants
 from authoring.history.models import Action
@@ -50,7 +49,7 @@ def merge_questions(sources: Sequence[Question], *, into: Question, by: User) ->
         drop_own_classes(changes, sources)
         changes.delete(Rejoinder.objects.filter(question=into, previous=into))
         changes.delete(Alternative.objects.filter(question=into, counts_as=into))
-        changes.update(into.annotations.filter(second_question=F("question")), second_question_id=None)
+        drop_repeats(changes, into)
     return changes.action
 
 
@@ -60,7 +59,8 @@ def _merge(changes: Recorder, source: Question, into: Question) -> None:
     for relation, rows in dependants_of(Question, [source.pk]):
         if not (relation.one_to_one and relation.field.model._base_manager.filter(question=into).exists()):
             changes.update(rows, **{relation.field.attname: into.pk})
-    changes.add(FormerName(question=into, key=source.key, revision=changes.character.revision))
+    changes.add(FormerName(question=into, key=source.key))
+    changes.add(Merge(question=into, uid=source.uid))
     if source.response_class_id and not Response.objects.filter(response_class=into.response_class_id).exists():
         changes.update([into], response_class_id=source.response_class_id)
     changes.update([into], topic_id=into.topic_id or source.topic_id, pattern=joined_pattern(into, source))
@@ -70,8 +70,10 @@ def _merge(changes: Recorder, source: Question, into: Question) -> None:
 def _move(changes: Recorder, source: Question, texts: Collection[str], to: Question) -> None:
     keys = set(map(key_of, texts))
     _move_variants(changes, among(source.variants.all(), "key", keys), to)
-    labels = Annotation.objects.standing().asking(source).select_related("turn").defer("turn__log")
-    replace_questions(changes, (label for label in labels if key_of(label.turn.text) in keys), {source.pk: to.pk})
+    labels = Annotation.objects.standing().asking(source)
+    moved = [pk for pk, text in labels.values_list("pk", "turn__text") if key_of(text) in keys]
+    for batch in batches(Annotation.objects.all(), "pk", moved):
+        replace_questions(changes, batch, {source.pk: to.pk})
 
 
 def _move_variants(changes: Recorder, variants: list[Variant], to: Question) -> None:

@@ -1,24 +1,38 @@
-"""Keeps annotations true when a question is deleted, or its turns move to another."""
+"""Keeps annotations true when a question is deleted or merged, or its turns move to another."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
-from authoring.dialogues.models import Annotation
-from authoring.dialogues.verdicts import question_columns, verdict_of
+from authoring.content.models import Question
+from authoring.dialogues.models import AlsoAsked, AnnotationQuerySet
+from authoring.dialogues.verdicts import verdict_of
 from authoring.history.recorder import Recorder
 
 
-def replace_questions(
-    changes: Recorder, annotations: Iterable[Annotation], successors: Mapping[int, int | None]
-) -> None:
+def replace_questions(changes: Recorder, annotations: AnnotationQuerySet, successors: Mapping[int, int | None]) -> None:
     """`successors` has what takes each question's place, if anything. An annotation left with none is not changed.
 
     A response that was picked stays for as long as one of the annotation's questions leads to it.
     """
     leads_to = dict(changes.character.questions.values_list("pk", "response_class"))
     classes = dict(changes.character.responses.values_list("pk", "response_class"))
-    updates = []
-    for row in annotations:
-        if asked := [now for pk in verdict_of(row).question_ids if (now := successors.get(pk, pk))]:
+    updates, stale, fresh = [], [], []
+    for row in annotations.distinct().whole():
+        before = verdict_of(row).question_ids
+        asked = tuple(dict.fromkeys(now for pk in before if (now := successors.get(pk, pk))))
+        if asked and asked != before:
             fits = row.response_id and classes[row.response_id] in {leads_to[pk] for pk in asked}
-            updates.append((row, question_columns(asked) | {"response_id": row.response_id if fits else None}))
+            updates.append((row, {"question_id": asked[0], "response_id": row.response_id if fits else None}))
+            stale += row.also_asked.all()
+            fresh += [AlsoAsked(annotation=row, question_id=pk) for pk in asked[1:]]
+    changes.delete(stale)
     changes.update_each(updates)
+    changes.create(fresh)
+
+
+def drop_repeats(changes: Recorder, question: Question) -> None:
+    """After a merge, an annotation may name this question twice."""
+    named, repeats = set(question.annotations.values_list("pk", flat=True)), []
+    for row in question.also_asked.all():
+        repeats += [row] if row.annotation_id in named else []
+        named.add(row.annotation_id)
+    changes.delete(repeats)

@@ -82,5 +82,5 @@ def _learners_words(character: Character) -> Iterator[str]:
 
 
 def _learners_names(character: Character) -> Iterator[str]:
-    for learner in set(character.dialogues.values_list("learner", flat=True)):
+    for learner in set(character.dialogues.exclude(learner=None).values_list("learner__name", flat=True)):
         yield from split_words(learner)

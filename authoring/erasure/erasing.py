@@ -5,37 +5,55 @@ from datetime import datetime
 
 from django.contrib.auth.models import User
 from django.db import connection, transaction
-from django.db.models import F
+from django.db.models import Count, F, Q
 from django.utils import timezone
 
 from authoring.annotation.cards import suggested_question
 from authoring.base.wording import key_of
 from authoring.content.locking import locked
 from authoring.content.models import Character, PinnedCheck, Variant
-from authoring.dialogues.models import Annotation, Dialogue, Turn
-from authoring.erasure.traces import ANNOTATIONS, DIALOGUES, TURNS, Traces, earliest, wording, written_texts
+from authoring.dialogues.models import AlsoAsked, Annotation, Dialogue, Learner, Turn
+from authoring.erasure.traces import (
+    ALSO_ASKED,
+    ANNOTATIONS,
+    DIALOGUES,
+    LEARNERS,
+    TURNS,
+    Traces,
+    earliest,
+    wording,
+    written_texts,
+)
 from authoring.reports.models import Failure
 from authoring.training.files import sweep_files
 from authoring.training.jobs import end_job, request_job
 from authoring.training.models import Job
 
 
-def dialogues_of_learner(dialogue: Dialogue) -> list[Dialogue]:
-    """All of this character's dialogues under that learner's name, or just this one if it has no name."""
-    named = dialogue.character.dialogues.exclude(learner="")
-    return [each for each in named if key_of(each.learner) == key_of(dialogue.learner)] or [dialogue]
+def namesakes(dialogue: Dialogue) -> list[Dialogue]:
+    """The dialogues of other learners who gave the same name. Only a person can tell whether they are one."""
+    if dialogue.learner is None:
+        return []
+    others = dialogue.character.dialogues.exclude(learner=None).exclude(learner=dialogue.learner)
+    named = others.select_related("learner").annotate(size=Count("turns")).order_by("pk")
+    return [each for each in named if key_of(each.learner_name) == key_of(dialogue.learner_name)]
 
 
-def erase_learner(character: Character, dialogues: Sequence[Dialogue], *, by: User) -> None:
-    """Remove the dialogues, the variants made from them (in copies too), and their traces in history and models."""
+def erase_learners(character: Character, chosen: Sequence[Dialogue], *, by: User) -> None:
+    """Remove these dialogues' learners: their dialogues, the variants made from those, and every trace of either."""
     with locked(character):
-        turns = list(Turn.objects.filter(dialogue__in=dialogues).select_related("dialogue"))
+        learners = {each.learner_id for each in chosen if each.learner_id}
+        dialogues = list(character.dialogues.filter(Q(learner__in=learners) | Q(pk__in=[each.pk for each in chosen])))
+        turns = list(Turn.objects.filter(dialogue__in=dialogues).select_related("dialogue__learner"))
         traces = Traces()
+        traces.ids[LEARNERS] = learners
         traces.ids[DIALOGUES] = {dialogue.pk for dialogue in dialogues}
         traces.ids[TURNS] = {turn.pk for turn in turns}
         traces.ids[ANNOTATIONS] = set(Annotation.objects.filter(turn__in=turns).values_list("pk", flat=True))
+        further = AlsoAsked.objects.filter(annotation__turn__in=turns)
+        traces.ids[ALSO_ASKED] = set(further.values_list("pk", flat=True))
         typed = [(text, turn.created) for turn in turns for text in (turn.text, suggested_question(turn))]
-        said = earliest([*traces.find_deleted_dialogues(character, dialogues[0].learner), *typed])
+        said = earliest([*traces.find_deleted_rows(character, turns), *typed])
         family = _with_copies(character)
         written = earliest(text for each in family for text in written_texts(each))
         # A wording that an author wrote first, or that someone else typed too, is not this learner's to take away.
@@ -44,6 +62,7 @@ def erase_learner(character: Character, dialogues: Sequence[Dialogue], *, by: Us
         first_said = min(said.values(), default=timezone.now())
         older = {text for text, when in written.items() if when < first_said}
         Dialogue.objects.filter(pk__in=traces.ids[DIALOGUES]).delete()
+        Learner.objects.filter(pk__in=learners, dialogues=None).delete()
         character.uploads.all().delete()
         for each in family:
             traces.find_edited_wordings(each, older)

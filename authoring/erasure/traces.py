@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -10,9 +10,11 @@ from typing import Any
 from authoring.base.grouping import grouped
 from authoring.base.wording import bare, key_of
 from authoring.content.models import Character, PinnedCheck, Variant
+from authoring.dialogues.models import Turn
 from authoring.history.models import Step
 
 DIALOGUES, TURNS, ANNOTATIONS = "dialogues.dialogue", "dialogues.turn", "dialogues.annotation"
+LEARNERS, ALSO_ASKED = "dialogues.learner", "dialogues.alsoasked"
 VARIANTS, CHECKS = "content.variant", "content.pinnedcheck"
 QUOTED_AT_LEAST = 60
 
@@ -30,18 +32,24 @@ class Traces:
     edited: set[str] = field(default_factory=set)
     """What variants with those wordings were edited into."""
 
-    def find_deleted_dialogues(self, character: Character, learner: str) -> list[tuple[str, datetime]]:
-        """Add the rows that only the history still holds, and return their turns' texts and times."""
-        if learner:
-            self.ids[DIALOGUES] |= {
-                pk for pk, row in _states(character, DIALOGUES) if key_of(row.get("learner", "")) == key_of(learner)
-            }
-        turns = {pk: row for pk, row in _states(character, TURNS) if row.get("dialogue_id") in self.ids[DIALOGUES]}
-        self.ids[TURNS] |= turns.keys()
-        self.ids[ANNOTATIONS] |= {
-            pk for pk, row in _states(character, ANNOTATIONS) if row.get("turn_id") in self.ids[TURNS]
-        }
-        return [(row["text"], datetime.fromisoformat(row["created"])) for row in turns.values()]
+    def find_deleted_rows(self, character: Character, living: Sequence[Turn]) -> list[tuple[str, datetime]]:
+        """Add the rows that only the history still holds, and return their turns' texts and times.
+
+        An import that was undone may hold the same interview again, under the same name.
+        """
+        said = {(key_of(turn.dialogue.learner_name), turn.position, turn.text) for turn in living}
+        names = {pk: key_of(row["name"]) for pk, row in _states(character, LEARNERS) if "name" in row}
+        deleted = grouped((row["dialogue_id"], row) for _, row in _states(character, TURNS) if "dialogue_id" in row)
+        for pk, row in _states(character, DIALOGUES):
+            name = names.get(row.get("learner_id") or 0)
+            if name and deleted[pk] and all((name, turn["position"], turn["text"]) in said for turn in deleted[pk]):
+                self.ids[DIALOGUES].add(pk)
+                self.ids[LEARNERS].add(row["learner_id"])
+        turns = [turn for pk in self.ids[DIALOGUES] for turn in deleted[pk]]
+        self.ids[TURNS] |= {turn["id"] for turn in turns}
+        for table, column, parent in ((ANNOTATIONS, "turn_id", TURNS), (ALSO_ASKED, "annotation_id", ANNOTATIONS)):
+            self.ids[table] |= {pk for pk, row in _states(character, table) if row.get(column) in self.ids[parent]}
+        return [(turn["text"], datetime.fromisoformat(turn["created"])) for turn in turns]
 
     def find_edited_wordings(self, character: Character, older: Collection[str]) -> None:
         """A variant that held the learner's words stays theirs, however it was edited. `older` wordings do not."""

@@ -7,7 +7,7 @@ from django.db import transaction
 
 from authoring.accounts.models import Role
 from authoring.content.models import Character
-from authoring.editing.characters import create_character, find_character
+from authoring.editing.characters import create_character, namesakes
 from authoring.exchange.files import File
 from authoring.exchange.importing import import_readings, read_files
 
@@ -23,9 +23,10 @@ def import_every_bot(character: Character, files: Sequence[File], bot: str | Non
     import_readings(character, readings, by=by)
     made = [character]
     for other in (name for each in readings if each.script for name in each.script.other_bots):
-        own = find_character(name := name_for(character, other))
-        if not (own and own.memberships.filter(user=by, role__gte=Role.AUTHOR).exists()):
-            own = create_character(name, owner=by)
-        import_readings(own, [each for each in read_files(files, bot=other, character=own) if each.script], by=by)
-        made.append(own)
+        name = name_for(character, other)
+        editable = namesakes(name).filter(memberships__user=by, memberships__role__gte=Role.AUTHOR)
+        target = editable.first() or create_character(name, owner=by)
+        readings = read_files(files, bot=other, character=target)
+        import_readings(target, [each for each in readings if each.script], by=by)
+        made.append(target)
     return made

@@ -25,6 +25,7 @@ from authoring.content.models import (
     Concept,
     Fact,
     FormerName,
+    Merge,
     PinnedCheck,
     Question,
     Rejoinder,
@@ -32,9 +33,11 @@ from authoring.content.models import (
     ResponseClass,
     Topic,
     Variant,
+    new_uid,
 )
 from authoring.content.names import QuestionIndex
 from authoring.editing.concepts import cycle_path
+from authoring.editing.questions import rename_question
 from authoring.editing.rows import ensure_named
 from authoring.exchange.outcome import Outcome
 from authoring.exchange.package import Package
@@ -51,9 +54,11 @@ class ContentMerger:
     def __init__(self, changes: Recorder, outcome: Outcome) -> None:
         self.changes, self.outcome, self.character = changes, outcome, changes.character
         self.questions = QuestionIndex(self.character)
+        self._ids_given = set(self.questions.by_uid)
         self.responses_merged_away: set[str] = set()
 
     def merge(self, package: Package) -> None:
+        self._identify(package)
         self._questions(package.questions)
         self._lists(package)
         self._checklist(package)
@@ -66,17 +71,42 @@ class ContentMerger:
         """Create the questions that are new, and return those."""
         return self._create_questions(corpus.Question(text) for text in dict.fromkeys(texts))
 
+    def _identify(self, package: Package) -> None:
+        """An entry with a known id is that question, whatever either is called now. The later name stands."""
+        index, claimed = self.questions, set()
+        for entry in package.questions:
+            if row := index.by_uid.get(entry.id):
+                claimed.add(row)
+                text, key = checked_question(entry.text), key_of(entry.text)
+                renamed_there = row.uid == entry.id and row.key in package.former_names.get(entry.text, ())
+                if renamed_there and key != row.key and not index.find(text):
+                    self.outcome.replace("question", row.text, row.text, text)
+                    rename_question(self.changes, row, text)
+                index.alias(text, row)
+        taken = set(self.character.questions.values_list("key", flat=True)) if claimed else set()
+        for entry in package.questions:
+            # A new question that has taken over another's former name is not that other.
+            is_new = entry.id and entry.id not in index.by_uid and key_of(entry.text) not in taken
+            if is_new and index.find(entry.text) in claimed:
+                index.forget(entry.text)
+
     def _create_questions(self, entries: Iterable[corpus.Question], columns: Any = lambda _: {}) -> list[Question]:
         new: dict[str, Question] = {}
         for entry in entries:
             if not self.questions.find(entry.text) and (key := key_of(entry.text)) not in new:
                 text = checked_question(entry.text)
                 new[key] = Question(character=self.character, text=text, key=key, **columns(entry))
+                new[key].uid = self._free_id(entry.id)
         created = self.changes.create(new.values())
         self.questions.extend(created)
         self.outcome.added["question"] += len(created)
         self.outcome.new_questions += [question.text for question in created]
         return created
+
+    def _free_id(self, wanted: str) -> str:
+        uid = checked(wanted, "question’s id", 64) if wanted and wanted not in self._ids_given else new_uid()
+        self._ids_given.add(uid)
+        return uid
 
     def _questions(self, entries: list[corpus.Question]) -> None:
         # An entry under a former name still brings its variants, but does not undo the merge or rename.
@@ -139,6 +169,11 @@ class ContentMerger:
         add(Alternative, "checklist alternative", "counts_as_id", alternatives)
         former = (FormerName(question_id=pk, key=key_of(text)) for pk, text in each(package.former_names))
         add(FormerName, "former name", "key", former)
+        unknown = [(pk, uid) for pk, uid in each(package.merged_ids) if uid not in self.questions.by_uid]
+        merges = self.changes.create(
+            Merge(question_id=pk, uid=checked(uid, "question’s id", 64)) for pk, uid in unknown
+        )
+        self.questions.by_uid |= {row.uid: self.questions.by_id[row.question_id] for row in merges}
 
     def _checklist(self, package: Package) -> None:
         listed = set(

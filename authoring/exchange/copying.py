@@ -39,9 +39,9 @@ def _with_turns_as_variants(character: Character) -> Package:
         if not turn.kept_out and len(turn.text) <= WORDING_LIMIT
         if PLACEHOLDER not in without_name(turn.text, dialogue.learner)
     )
-    content = gather_content(character)
+    content = gather_content(character, ids=True)
     questions = [replace(q, variants=(*q.variants, *asked[q.text])) for q in content.questions]
-    return replace(content, questions=questions, former_names={})
+    return replace(content, questions=questions, former_names={}, merged_ids={})
 
 
 @transaction.atomic

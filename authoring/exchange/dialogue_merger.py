@@ -8,16 +8,17 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.utils import timezone
 
+from authoring.annotation.annotating import create_annotations
 from authoring.base.errors import Refusal, at
 from authoring.base.grouping import grouped
 from authoring.base.rows import among
 from authoring.base.wording import NAME_LIMIT, OUT_OF_SCOPE, TURN_LIMIT, checked, counted, key_of, one_line, quoted
 from authoring.dialogues.logs import log_to_json
-from authoring.dialogues.models import Annotation, Dialogue, Turn
+from authoring.dialogues.models import Annotation, Dialogue, Learner, Turn
 from authoring.dialogues.privacy import PLACEHOLDER, without_name
-from authoring.dialogues.verdicts import question_columns, verdict_of
+from authoring.dialogues.verdicts import Verdict, verdict_of
 from authoring.exchange.content_merger import ContentMerger
-from authoring.exchange.package import Label, LoggedDialogue, LoggedTurn, Reading
+from authoring.exchange.package import Label, LoggedDialogue, LoggedTurn, Package, Reading
 
 
 def merge_dialogues(content: ContentMerger, reading: Reading) -> None:
@@ -33,7 +34,15 @@ def merge_dialogues(content: ContentMerger, reading: Reading) -> None:
             f"{reading.source}: its annotations name {counted(len(made), 'question')} that the character lacked, "
             f"such as {quoted(made[0].text)}. They come in with no answer."
         )
-    _merge_labels(content, reading, _merge_turns(content, entries))
+    _merge_labels(content, reading, _merge_turns(content, entries, _local_ids(content, reading.package)))
+
+
+def _local_ids(content: ContentMerger, package: Package) -> dict[str, str]:
+    """This character's id for each of the package's. They differ where a question was found by its text."""
+    named = {question.key: question.text for question in package.questions}
+    named |= {uid: text for text, uids in package.merged_ids.items() for uid in uids}
+    unknown = named.keys() - content.questions.by_uid.keys()
+    return {uid: row.uid for uid in unknown if (row := content.questions.find(named[uid]))}
 
 
 def _check_records(entry: LoggedDialogue) -> None:
@@ -55,9 +64,9 @@ def _is_same(entry: LoggedDialogue, dialogue: Dialogue, turns: Sequence[Turn]) -
     """An export may have had the learner's name taken out, or have been made before a chat was over."""
 
     def says_the_same(text: str, stored: str) -> bool:
-        return key_of(text) == key_of(without_name(stored, dialogue.learner) if PLACEHOLDER in text else stored)
+        return key_of(text) == key_of(without_name(stored, dialogue.learner_name) if PLACEHOLDER in text else stored)
 
-    if entry.learner and dialogue.learner and key_of(entry.learner) != key_of(dialogue.learner):
+    if entry.learner and dialogue.learner_name and key_of(entry.learner) != key_of(dialogue.learner_name):
         return False
     fits = len(entry.turns) == len(turns) or (dialogue.token is not None and 0 < len(entry.turns) < len(turns))
     pairs = zip(entry.turns, turns, strict=False)
@@ -71,10 +80,14 @@ def _turn_columns(turn: LoggedTurn) -> dict[str, Any]:
     return given | ({"kept_out": True} if turn.kept_out else {})
 
 
-def _merge_turns(content: ContentMerger, entries: list[LoggedDialogue]) -> list[tuple[int, LoggedTurn]]:
+def _merge_turns(
+    content: ContentMerger, entries: list[LoggedDialogue], ids: dict[str, str]
+) -> list[tuple[int, LoggedTurn]]:
     """Create the dialogues that are new, and pair every turn of the package with its row's id."""
     character, names = content.character, {_bare_name(entry.name) for entry in entries}
-    namesakes = [dialogue for dialogue in character.dialogues.all() if _bare_name(dialogue.name) in names]
+    namesakes = [
+        dialogue for dialogue in character.dialogues.select_related("learner") if _bare_name(dialogue.name) in names
+    ]
     rows = among(Turn.objects.defer("log", "created"), "dialogue", [dialogue.pk for dialogue in namesakes])
     stored = grouped((row.dialogue_id, row) for row in rows)
     known = grouped((_bare_name(dialogue.name), dialogue) for dialogue in namesakes)
@@ -92,22 +105,24 @@ def _merge_turns(content: ContentMerger, entries: list[LoggedDialogue]) -> list[
     content.changes.update_each(updates)
     content.outcome.changed["turn"] += len(updates)
     paired = [(row.pk, turn) for row, turn in matched]
+    learners = [Learner(name=name) if (name := one_line(entry.learner)) else None for entry in new]
+    content.changes.create(filter(None, learners))
     dialogues = content.changes.create(
         Dialogue(
             character=character,
             name=checked(entry.name, "dialogue’s name", NAME_LIMIT),
-            learner=one_line(entry.learner),
+            learner=learner,
             started=entry.started or timezone.now(),
             finished=entry.finished,
         )
-        for entry in new
+        for entry, learner in zip(new, learners, strict=True)
     )
     turns = content.changes.create(
         Turn(
             dialogue_id=dialogue.pk,
             position=position,
             text=checked(turn.text, "turn’s text", TURN_LIMIT),
-            log=turn.log and log_to_json(turn.log),
+            log=turn.log and log_to_json(turn.log.with_ids(lambda uid: ids.get(uid, uid))),
             **_turn_columns(turn),
         )
         for dialogue, entry in zip(dialogues, new, strict=True)
@@ -122,50 +137,44 @@ def _merge_labels(content: ContentMerger, reading: Reading, turns: list[tuple[in
     character = content.character
     responses = dict(character.responses.values_list("key", "pk"))
     members = dict(User.objects.filter(memberships__character=character).values_list("username", "pk"))
-    earlier = among(Annotation.objects.all(), "turn_id", [pk for pk, turn in turns if turn.labels])
+    earlier = among(Annotation.objects.whole(), "turn_id", [pk for pk, turn in turns if turn.labels])
     existing = grouped((row.turn_id, row) for row in earlier)
 
     nameable = responses.keys() | content.responses_merged_away
 
-    def annotation(turn_id: int, label: Label) -> Annotation:
-        if len(label.questions) > 2:
-            raise Refusal(f"{reading.source}: a turn can ask at most two questions, not {len(label.questions)}.")
+    def verdict(label: Label) -> Verdict:
         if label.response and key_of(label.response) not in nameable:
             raise Refusal(
                 f"{reading.places.get(label.response, reading.source)}: there is no response {quoted(label.response)}. "
                 "Import the response sheet with this one, or rename the column if it holds the replies themselves."
             )
-        return Annotation(
-            turn_id=turn_id,
-            **question_columns(content.questions[text].pk for text in label.questions),
-            response_id=responses.get(key_of(label.response)),
-            author_id=members.get(label.author),
-            created=label.created or timezone.now(),
-            overruled=label.overruled,
-        )
+        asked = dict.fromkeys(content.questions[text].pk for text in label.questions)
+        return Verdict(tuple(asked), responses.get(key_of(label.response)) if label.response else None)
 
-    def shown(row: Annotation) -> str:
-        return " + ".join(content.questions.by_id[pk].text for pk in verdict_of(row).question_ids) or OUT_OF_SCOPE
+    def shown(said: Verdict) -> str:
+        return " + ".join(content.questions.by_id[pk].text for pk in said.question_ids) or OUT_OF_SCOPE
 
-    def says_the_same(old: Annotation, row: Annotation) -> bool:
-        return verdict_of(old).question_ids == verdict_of(row).question_ids and row.response_id in (
-            None,
-            old.response_id,
-        )
+    def says_the_same(old: Annotation, said: Verdict) -> bool:
+        return verdict_of(old).question_ids == said.question_ids and said.response_id in (None, old.response_id)
 
-    new, stale = [], []
+    new, stale, now = [], [], timezone.now()
     for turn_id, turn in turns:
-        before, rows = existing[turn_id], [annotation(turn_id, label) for label in turn.labels]
+        before, given = existing[turn_id], [(label, verdict(label)) for label in turn.labels]
         # Whatever a person has said here is newer than what a file has them say.
         authors = {old.author_id for old in before} - {None}
-        for row in sorted(rows, key=lambda row: not row.overruled):
-            if row.author_id not in authors and not any(says_the_same(old, row) for old in before):
-                new.append(row)
-                if row.author_id and not row.overruled:
-                    authors.add(row.author_id)
+        for label, said in sorted(given, key=lambda pair: not pair[0].overruled):
+            author = members.get(label.author)
+            if author not in authors and not any(says_the_same(old, said) for old in before):
+                row = Annotation(
+                    turn_id=turn_id, author_id=author, created=label.created or now, overruled=label.overruled
+                )
+                new.append((row, said))
+                if author and not label.overruled:
+                    authors.add(author)
         for old in before:
-            if rows and not (old.author_id or old.overruled or any(says_the_same(old, row) for row in rows)):
-                content.outcome.replace("annotation", turn.text, shown(old), shown(rows[-1]))
+            if given and not (old.author_id or old.overruled or any(says_the_same(old, said) for _, said in given)):
+                content.outcome.replace("annotation", turn.text, shown(verdict_of(old)), shown(given[-1][1]))
                 stale.append(old)
     content.changes.delete(stale)
-    content.outcome.added["annotation"] += len(content.changes.create(new)) - len(stale)
+    create_annotations(content.changes, new)
+    content.outcome.added["annotation"] += len(new) - len(stale)

@@ -40,7 +40,7 @@ def export_character(character: Character, filename: str, *, names: bool = True)
 
     def gather() -> Package:
         dialogues = gather_dialogues(character, logs=chosen.has_logs) if chosen.has_dialogues else []
-        return replace(gather_content(character), dialogues=dialogues)
+        return replace(gather_content(character, ids=chosen.has_logs), dialogues=dialogues)
 
     package = read_consistently(character, gather)
     if not names:

@@ -1,5 +1,6 @@
 """Reads a character's rows into a `Package`."""
 
+from dataclasses import replace
 from typing import Any
 
 from django.db.models import F, TextField, Value
@@ -7,17 +8,17 @@ from django.db.models import F, TextField, Value
 from authoring.assessment.models import ChecklistItem
 from authoring.base.grouping import grouped
 from authoring.content.hierarchy import value_of
-from authoring.content.models import Alternative, Character, FormerName, PinnedCheck, Variant
+from authoring.content.models import Alternative, Character, FormerName, Merge, PinnedCheck, Variant
 from authoring.content.values import as_tuple, gather_questions, gather_responses
 from authoring.dialogues.logs import log_from_json
 from authoring.dialogues.models import Annotation, Turn
-from authoring.dialogues.verdicts import question_ids
+from authoring.dialogues.verdicts import each_verdict
 from authoring.exchange.package import ChecklistEntry, Label, LoggedDialogue, LoggedTurn, Package
 from authoring.reports.models import Dismissal
 
 
-def gather_content(character: Character) -> Package:
-    """Everything but the dialogues."""
+def gather_content(character: Character, *, ids: bool = False) -> Package:
+    """Everything but the dialogues. Only Bedside's own format has room for the questions' lasting `ids`."""
 
     def by_question(table: Any, column: str, **which: bool) -> dict[str, list[str]]:
         rows = table.objects.filter(question__character=character, **which).order_by("pk")
@@ -30,13 +31,14 @@ def gather_content(character: Character) -> Package:
         description=character.description,
         error_rate=character.error_rate,
         retrains_itself=character.retrains_itself,
-        questions=gather_questions(character),
+        questions=[each if ids else replace(each, id="") for each in gather_questions(character)],
         responses=gather_responses(character),
         concepts=list(map(value_of, character.concepts.all())),
         replacements=dict(character.replacements.values_list("name", "value")),
         facts=dict(character.facts.values_list("name", "value")),
         pinned_checks=dict(by_question(PinnedCheck, "text")),
         former_names=dict(by_question(FormerName, "key")),
+        merged_ids=dict(by_question(Merge, "uid")) if ids else {},
         accepted_overlaps=dict(by_question(Variant, "text", overlap_accepted=True)),
         kept_apart=dict(by_question(Dismissal, "other__text")),
         checklist=[
@@ -49,10 +51,10 @@ def gather_content(character: Character) -> Package:
 def gather_dialogues(character: Character, *, logs: bool = True) -> list[LoggedDialogue]:
     """What the character made of each turn is most of the work, and is left out with `logs=False`."""
     questions = dict(character.questions.values_list("pk", "text"))
-    columns = ("question_id", "second_question_id", "response__name", "author__username", "created", "overruled")
+    columns = ("turn", "response__name", "author__username", "created", "overruled")
     labels = grouped(
-        (pk, Label(tuple(questions[q] for q in question_ids(first, second)), response or "", author or "", *rest))
-        for pk, first, second, response, author, *rest in Annotation.objects.of(character).values_list("turn", *columns)
+        (pk, Label(tuple(questions[each] for each in verdict.question_ids), response or "", author or "", *rest))
+        for verdict, pk, response, author, *rest in each_verdict(Annotation.objects.of(character), *columns)
     )
     stored_log = F("log") if logs else Value(None, TextField())
     rows = Turn.objects.of(character).values_list("pk", "dialogue_id", "text", "focus", "known", "kept_out", stored_log)
@@ -66,7 +68,7 @@ def gather_dialogues(character: Character, *, logs: bool = True) -> list[LoggedD
         for pk, dialogue_id, text, focus, known, kept_out, log in rows
     )
     return [
-        LoggedDialogue(row.name, tuple(turns[row.pk]), row.learner, row.started, row.finished)
-        for row in character.dialogues.all()
+        LoggedDialogue(row.name, tuple(turns[row.pk]), row.learner_name, row.started, row.finished)
+        for row in character.dialogues.select_related("learner")
         if turns[row.pk] or row.finished
     ]

@@ -67,6 +67,8 @@ class Package:
     facts: dict[str, str] = field(default_factory=dict)
     pinned_checks: dict[str, list[str]] = field(default_factory=dict)
     former_names: dict[str, list[str]] = field(default_factory=dict)
+    merged_ids: dict[str, list[str]] = field(default_factory=dict)
+    """For each question, the lasting ids of those that were merged into it."""
     accepted_overlaps: dict[str, list[str]] = field(default_factory=dict)
     kept_apart: dict[str, list[str]] = field(default_factory=dict)
     checklist: list[ChecklistEntry] = field(default_factory=list)

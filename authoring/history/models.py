@@ -37,7 +37,8 @@ class Action(models.Model):
 class Step(models.Model):
     """What an action did to some rows of one table.
 
-    `rows` maps a row's id to a digest of it (created), to `[before, after]` (updated), or to its values (deleted).
+    `rows` maps a row's id to `[before, after]` (updated) or to its values (deleted). Of a created row, only
+    the id counts.
     """
 
     class Kind(models.TextChoices):

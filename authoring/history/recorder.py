@@ -10,7 +10,7 @@ from django.db.models import Model
 from django.db.models.fields.reverse_related import ManyToOneRel
 from django.utils import timezone
 
-from authoring.base.rows import Row, among, batches, digest_of, plain, values_of
+from authoring.base.rows import Row, among, batches, plain, values_of
 from authoring.base.wording import one_line
 from authoring.content.locking import locked
 from authoring.content.models import Character, Question
@@ -32,7 +32,7 @@ class Recorder:
         created = list(rows)
         if created:
             type(created[0])._base_manager.bulk_create(created, batch_size=2_000)
-            self._note(Step.Kind.CREATED, created, {row.pk: digest_of(row) for row in created})
+            self._note(Step.Kind.CREATED, created, dict.fromkeys(row.pk for row in created))
         return created
 
     def add(self, row: Row) -> Row:

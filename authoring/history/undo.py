@@ -1,13 +1,16 @@
 """Takes an action back. That is an action too, so it can be taken back in turn."""
 
+from collections.abc import Sequence
+from typing import Any
+
 from django.apps import apps
 from django.contrib.auth.models import User
 from django.db import IntegrityError, connection
+from django.db.models import Model, Q
 
 from authoring.base.errors import Refusal
-from authoring.base.rows import among, digest_of, plain, typed
+from authoring.base.rows import among, plain, typed
 from authoring.base.wording import quoted
-from authoring.content.models import FormerName
 from authoring.history.models import Action, Step
 from authoring.history.recorder import Recorder, dependants_of, recording
 
@@ -31,7 +34,6 @@ def undo(action: Action, *, by: User) -> Action | None:
                 raise Refusal(f"{quoted(action.summary)} has already been undone.")
             for step in action.steps.reverse():
                 _reverse(step, changes)
-            _keep_names_that_models_know(action, changes)
             connection.check_constraints({apps.get_model(step.table)._meta.db_table for step in changes.steps})
     except (_Overtaken, IntegrityError):
         raise Refusal(
@@ -52,9 +54,7 @@ def _reverse(step: Step, changes: Recorder) -> None:
     if len(rows) < len(step.rows):
         raise _Overtaken
     if step.kind == Step.Kind.CREATED:
-        edited = any(digest_of(row) != step.rows[str(row.pk)] for row in rows)
-        relations = dependants_of(table, [row.pk for row in rows])
-        if edited or any(dependants for relation, dependants in relations if relation.field.model is not FormerName):
+        if _edited_since(step, rows) or any(found for _, found in dependants_of(table, [row.pk for row in rows])):
             raise _Overtaken
         changes.delete(rows)
         return
@@ -65,12 +65,17 @@ def _reverse(step: Step, changes: Recorder) -> None:
     changes.update_each((row, typed(table, step.rows[str(row.pk)][0])) for row in rows)
 
 
-def _keep_names_that_models_know(action: Action, changes: Recorder) -> None:
-    """A model trained since a rename goes on logging the name that its undo takes away, and grades read those logs."""
-    updates = [step for step in changes.steps if (step.table, step.kind) == ("content.question", Step.Kind.UPDATED)]
-    names = {pk: before["key"] for step in updates for pk, (before, _) in step.rows.items() if "key" in before}
-    if names and action.character.jobs.filter(revision__gte=action.revision).exists():
-        changes.create(
-            FormerName(question=question, key=names[question.pk], revision=changes.character.revision)
-            for question in among(action.character.questions.all(), "pk", names)
-        )
+def _edited_since(creation: Step, rows: Sequence[Model]) -> bool:
+    """Whether later steps have left any of these rows other than it was made.
+
+    The history itself says so, which holds whatever columns a later release adds or drops.
+    """
+    steps = Step.objects.filter(action__character=creation.action.character_id, table=creation.table)
+    later = steps.filter(Q(action__gt=creation.action_id) | Q(action=creation.action_id, pk__gt=creation.pk))
+    as_made: dict[str, dict[str, Any]] = {}
+    for updates in later.filter(kind=Step.Kind.UPDATED).order_by("action_id", "pk").values_list("rows", flat=True):
+        for pk in updates.keys() & creation.rows.keys():
+            as_made[pk] = updates[pk][0] | as_made.get(pk, {})
+    return any(
+        plain(getattr(row, name)) != value for row in rows for name, value in as_made.get(str(row.pk), {}).items()
+    )

@@ -10,7 +10,6 @@ from django.utils.http import urlencode
 
 from authoring.base.wording import counted, key_of, quoted
 from authoring.content.models import Character, Question, Variant
-from authoring.content.names import QuestionIndex
 from authoring.dialogues.models import Annotation
 from authoring.dialogues.verdicts import verdicts
 from authoring.reports.models import Dismissal, Failure, Report
@@ -27,19 +26,19 @@ class NextStep:
     address: str
 
 
-def open_twins(report: Report, questions: QuestionIndex) -> list[dict[str, Any]]:
+def open_twins(report: Report, questions: dict[str, Question]) -> list[dict[str, Any]]:
     """The likely duplicates that nobody has merged or dismissed since."""
     dismissals = Dismissal.objects.filter(question__character=report.model.character_id)
     dismissed = {frozenset(pair) for pair in dismissals.values_list("question", "other")}
     pairs = []
     for twins in report.figures["twins"]:
-        kept, merged = questions.find(twins["kept"]), questions.find(twins["merged"])
+        kept, merged = questions.get(twins["kept"]), questions.get(twins["merged"])
         if kept and merged and kept != merged and frozenset((kept.pk, merged.pk)) not in dismissed:
             pairs.append(twins | {"kept": kept, "merged": merged})
     return pairs
 
 
-def next_steps(character: Character, report: Report, questions: QuestionIndex) -> list[NextStep]:
+def next_steps(character: Character, report: Report, questions: dict[str, Question]) -> list[NextStep]:
     def failures(**query: str) -> str:
         return f"{reverse('report-failures', args=[character.pk])}?{urlencode(query)}"
 
@@ -58,12 +57,12 @@ def next_steps(character: Character, report: Report, questions: QuestionIndex) -
         steps.append(NextStep(sum(pair["errors"] for pair in twins), advice, address))
     wording = report.failures.filter(kind__in=["overlap", "world"]).values_list("question").annotate(errors=Count("pk"))
     for name, errors in wording.order_by("-errors", "question")[:STEPS_SHOWN]:
-        if question := questions.find(name):
+        if question := questions.get(name):
             steps.append(NextStep(errors, f"Add variants to {quoted(question.text)}", failures(question=name)))
     return sorted((step for step in steps if step.errors), key=lambda step: -step.errors)[:STEPS_SHOWN]
 
 
-def failure_rows(failures: Sequence[Failure], questions: QuestionIndex) -> list[dict[str, Any]]:
+def failure_rows(failures: Sequence[Failure], questions: dict[str, Question]) -> list[dict[str, Any]]:
     """Each failure with today's questions, and what has been done about it since."""
     settled = verdicts(Annotation.objects.filter(turn__in=[each.turn_id for each in failures if each.turn_id]))
     variants = Variant.objects.filter(key__in=[key_of(each.text) for each in failures])
@@ -79,7 +78,7 @@ def failure_rows(failures: Sequence[Failure], questions: QuestionIndex) -> list[
         verdict = settled.get(failure.turn_id)
         return "" if verdict and verdict.question_ids[:1] == ((truth.pk,) if truth else ()) else "Relabelled"
 
-    pairs = [(each, questions.find(each.question), questions.find(each.guess)) for each in failures]
+    pairs = [(each, questions.get(each.question), questions.get(each.guess)) for each in failures]
     return [
         {"failure": each, "truth": truth, "guess": guess, "kind": KINDS[each.kind], "done": outcome(each, truth, guess)}
         for each, truth, guess in pairs

@@ -10,7 +10,7 @@ from authoring.reports.confidence import confidence_figures
 from authoring.reports.models import Failure, Report
 from authoring.training.models import Model
 from authoring.training.snapshot import Snapshot
-from ranking import Corpus, Question, Training
+from ranking import Corpus, Guess, Question, Training
 from ranking.evaluation import metrics
 from ranking.evaluation.error_kinds import ErrorSorter, is_failure
 from ranking.evaluation.twins import find_twins
@@ -26,17 +26,23 @@ class UnsavedReport:
     accuracy: float | None
     figures: dict[str, Any]
     scored: list[str]
+    question_ids: dict[str, str]
     failures: list[Failure]
 
     def save(self, model: Model) -> None:
-        report = Report.objects.create(model=model, figures=self.figures, scored=self.scored)
+        report = Report.objects.create(
+            model=model, figures=self.figures, scored=self.scored, question_ids=self.question_ids
+        )
         for failure in self.failures:
             failure.report = report
         Failure.objects.bulk_create(self.failures)
 
 
 def build_report(snapshot: Snapshot, training: Training) -> UnsavedReport:
-    corpus, held_out = snapshot.corpus, training.held_out
+    """A report is read by people, so it names questions as the model did, and keeps the id behind each name."""
+    texts = snapshot.corpus.texts
+    snapshot = replace(snapshot, corpus=snapshot.corpus.with_ids({}))
+    corpus, held_out = snapshot.corpus, [_in_words(each, texts) for each in training.held_out]
     twins = find_twins(corpus, held_out, training.model.questions.vectors([q.text for q in corpus.questions]))
     sorter = ErrorSorter(corpus, held_out, {frozenset((pair.kept, pair.merged)) for pair in twins})
     failures = [_failure(snapshot, each, *sorter.sort(each)) for each in held_out if is_failure(each)]
@@ -57,7 +63,13 @@ def build_report(snapshot: Snapshot, training: Training) -> UnsavedReport:
         "responses": _responses(snapshot, held_out),
     }
     scored = [_text_id(snapshot, each) for each in held_out]
-    return UnsavedReport(summary.accuracy if held_out else None, figures, scored, failures)
+    ids = {text: uid for uid, text in texts.items()}
+    return UnsavedReport(summary.accuracy if held_out else None, figures, scored, ids, failures)
+
+
+def _in_words(each: HeldOut, texts: dict[str, str]) -> HeldOut:
+    guesses = tuple(Guess(texts[guess.question], guess.confidence) for guess in each.guesses)
+    return replace(each, questions=tuple(texts[uid] for uid in each.questions), guesses=guesses)
 
 
 def _turn_id(snapshot: Snapshot, each: HeldOut) -> int | None:

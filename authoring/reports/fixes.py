@@ -22,7 +22,9 @@ def relabel(character: Character, failure: Failure, question: str, *, by: User) 
         return annotate(character, {failure.turn_id: Verdict((to.pk,) if to else ())}, by=by, settle=True)
     if to is None:
         raise Refusal("A variant cannot be out of scope. Delete it from its question instead.")
-    return move_wordings(questions.as_of(failure.report.model.revision)[failure.question], [failure.text], to=to, by=by)
+    if (source := failure.report.questions_today().get(failure.question)) is None:
+        raise Refusal(f"{quoted(failure.question)} has been deleted, and its variants with it.")
+    return move_wordings(source, [failure.text], to=to, by=by)
 
 
 def keep_apart(question: Question, other: Question, *, by: User) -> Action | None:

@@ -2,8 +2,8 @@ from typing import Any
 
 from django.db import models
 
-from authoring.base.wording import key_of
 from authoring.content.models import Character, Question
+from authoring.content.names import QuestionIndex
 from authoring.training.models import Model
 
 
@@ -15,8 +15,10 @@ class ReportQuerySet(models.QuerySet["Report"]):
     def latest_score(self, question: Question) -> dict[str, Any] | None:
         """The question's row in the newest report."""
         report = self.newest(question.character)
-        rows = report.figures["questions"] if report else []
-        return next((row for row in rows if key_of(row["question"]) == question.key), None)
+        if report is None:
+            return None
+        rows = report.figures["questions"]
+        return next((row for row in rows if report.question_ids[row["question"]] == question.uid), None)
 
 
 class Report(models.Model):
@@ -26,8 +28,15 @@ class Report(models.Model):
     figures = models.JSONField()
     scored = models.JSONField()
     """An id for each held-out text, so that two models can be compared on the texts that they share."""
+    question_ids = models.JSONField(default=dict)
+    """The lasting id of each question, by the text that it had in this model."""
 
     objects = ReportQuerySet.as_manager()
+
+    def questions_today(self) -> dict[str, Question]:
+        """What has become of the model's questions, by their texts then. A deleted one is left out."""
+        by_uid = QuestionIndex(self.model.character).by_uid
+        return {text: by_uid[uid] for text, uid in self.question_ids.items() if uid in by_uid}
 
 
 class Failure(models.Model):

@@ -3,12 +3,13 @@
 SQLite has one writer at a time. Writing or deleting a whole file at once would keep every learner's turn waiting.
 """
 
+import hashlib
 import time
 from collections.abc import Iterable, Iterator
 
-from django.db import connection
+from django.db import connection, transaction
 
-from authoring.training.models import FilePart, Job, ModelFile
+from authoring.training.models import FilePart, Job, Model, ModelFile
 
 PART_BYTES = 2**19
 
@@ -21,8 +22,24 @@ def write_file(job: Job, data: bytes) -> ModelFile:
     return file
 
 
-def read_file(model_id: int) -> bytes:
-    return b"".join(FilePart.objects.filter(file__model=model_id).order_by("pk").values_list("data", flat=True))
+def digest_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def read_file(model_id: int) -> tuple[bytes, str]:
+    """The file, and the digest that it should have. One query reads both, since a rebuild changes both."""
+    parts = FilePart.objects.filter(file__model=model_id).order_by("pk").values_list("data", "file__model__digest")
+    return b"".join(data for data, _ in parts), parts[0][1] if parts else ""
+
+
+@transaction.atomic
+def replace_file(model_id: int, old_digest: str, data: bytes) -> None:
+    """Unless another process has just done so."""
+    if Model.objects.filter(pk=model_id, digest=old_digest).update(digest=digest_of(data)):
+        file = ModelFile.objects.get(model=model_id)
+        file.parts.all().delete()
+        for start in range(0, len(data), PART_BYTES):
+            file.parts.create(data=data[start : start + PART_BYTES])
 
 
 def sweep_files() -> None:

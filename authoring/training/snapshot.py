@@ -33,7 +33,7 @@ def take_snapshot(character: Character) -> Snapshot:
 
 
 def _read(character: Character) -> Snapshot:
-    questions = dict(character.questions.values_list("pk", "text"))
+    questions = dict(character.questions.values_list("pk", "uid"))
     responses = dict(character.responses.values_list("pk", "name"))
     settled = verdicts(Annotation.objects.of(character))
 
@@ -51,12 +51,12 @@ def _read(character: Character) -> Snapshot:
     )
     dialogues = list(grouped((row[0], row[1:]) for row in rows).values())
     frozen = corpus.Corpus(
-        questions=tuple(gather_questions(character)),
+        questions=tuple(gather_questions(character, "uid")),
         dialogues=tuple(
             corpus.Dialogue(str(number), tuple(turn(*row) for row in turns))
             for number, turns in enumerate(dialogues, 1)
         ),
-        responses=tuple(gather_responses(character)),
+        responses=tuple(gather_responses(character, "uid")),
         concepts=tuple(map(value_of, character.concepts.all())),
         replacements=dict(character.replacements.values_list("name", "value")),
         facts=dict(character.facts.values_list("name", "value")),
@@ -67,5 +67,5 @@ def _read(character: Character) -> Snapshot:
         frozen,
         character.revision,
         [[row[0] for row in turns] for turns in dialogues],
-        dict(grouped(checks.values_list("question__text", "text"))),
+        dict(grouped(checks.values_list("question__uid", "text"))),
     )

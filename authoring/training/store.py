@@ -1,20 +1,18 @@
 """Loads models. Only the most recently used models stay in memory."""
 
-import hashlib
 import threading
 from contextlib import suppress
-from functools import lru_cache
 
+from cachetools import LRUCache, cached
 from django.conf import settings
 
 import ranking
 from authoring.base.errors import Unavailable
 from authoring.base.wording import quoted
 from authoring.content.models import Character
-from authoring.training.files import read_file
+from authoring.training.encoders import needing_encoder
+from authoring.training.files import digest_of, read_file, replace_file
 from authoring.training.models import Model
-
-_loading = threading.Lock()
 
 
 def published_model(character_id: int) -> Model:
@@ -27,18 +25,35 @@ def published_model(character_id: int) -> Model:
 
 
 def load(model: Model) -> "ranking.Model":
-    # A class that starts together must not load one model thirty times.
-    with _loading:
-        return _load(model.pk, model.digest, model.number)
+    return _load(model.pk, model.digest, model.number)
 
 
-@lru_cache(settings.MODELS_IN_MEMORY)
-def _load(pk: int, digest: str, number: int) -> "ranking.Model":
-    data = read_file(pk)
-    if hashlib.sha256(data).hexdigest() != digest:
+# The condition makes a class that starts together load its model once, and keeps no other model waiting.
+@cached(LRUCache(settings.MODELS_IN_MEMORY), condition=threading.Condition())
+def _load(pk: int, _digest: str, number: int) -> "ranking.Model":
+    data, digest = read_file(pk)
+    if digest_of(data) != digest:
         Model.objects.filter(pk=pk).update(damaged=True)
         raise Unavailable(f"The file of model {number} is damaged. An author can retrain, or publish an earlier model.")
-    return ranking.Model.from_bytes(data)
+    try:
+        if ranking.is_current(data):
+            return ranking.Model.from_bytes(data)
+        # An earlier release made it. It is rebuilt from the content that it holds, and never from today's draft.
+        with needing_encoder():
+            rebuilt = ranking.Model.from_bytes(
+                data, Model.objects.values_list("report__question_ids", flat=True).get(pk=pk)
+            )
+    except ranking.UnreadableModel as error:
+        raise Unavailable(f"Model {number} cannot be opened. {error}") from None
+    replace_file(pk, digest, rebuilt.to_bytes())
+    return rebuilt
+
+
+def rebuild_published_models() -> None:
+    """After an upgrade, so that no learner waits for it. One that fails now is tried again at its first use."""
+    for model in Model.objects.filter(is_published=True, damaged=False, character__deleted=False):
+        with suppress(Unavailable):
+            load(model)
 
 
 def newest_usable(character: Character) -> "ranking.Model | None":

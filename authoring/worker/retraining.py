@@ -1,6 +1,5 @@
 """One training: from a snapshot to a stored model with its report."""
 
-import hashlib
 import time
 
 from django.db.models import F
@@ -11,7 +10,7 @@ from authoring.content.models import Character
 from authoring.reports.building import build_report
 from authoring.training.claims import Claim
 from authoring.training.encoders import describe_encoders, encoder_for
-from authoring.training.files import sweep_files, write_file
+from authoring.training.files import digest_of, sweep_files, write_file
 from authoring.training.models import Job, Model, ModelFile
 from authoring.training.publishing import objections, prune_models, publish
 from authoring.training.snapshot import take_snapshot
@@ -35,7 +34,7 @@ def retrain(claim: Claim) -> None:
     report = build_report(snapshot, training)
     broken = broken_checks(training.model, snapshot.pinned_checks)
     data = training.model.to_bytes()
-    digest = hashlib.sha256(data).hexdigest()
+    digest = digest_of(data)
     file = write_file(job, data)
     with locked(character), claim.finishing():
         Character.objects.filter(pk=character.pk).update(models_made=F("models_made") + 1)
@@ -77,10 +76,16 @@ def train_now(character: Character) -> Job:
 
 def broken_checks(model: ranking.Model, pinned: dict[str, list[str]]) -> list[dict[str, str]]:
     """A check holds if its text, as a dialogue's first turn, is answered as its question."""
-    checks = [(text, question) for question, texts in pinned.items() for text in texts]
+    texts = model.texts
+    checks = [(text, question) for question, wordings in pinned.items() for text in wordings]
     exchanges = model.questions.interpret([text for text, _ in checks]) if checks else []
     return [
-        {"text": text, "question": question, "guess": exchange.guesses[0].question, "decision": exchange.decision}
+        {
+            "text": text,
+            "question": texts[question],
+            "guess": texts[exchange.guesses[0].question],
+            "decision": exchange.decision,
+        }
         for (text, question), exchange in zip(checks, exchanges, strict=True)
         if exchange.decision != "answer" or question not in exchange.questions
     ]

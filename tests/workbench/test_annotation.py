@@ -39,7 +39,7 @@ def decide(member, turn, *questions, **more):
 
 
 def trained_as(turn):
-    corpus = take_snapshot(turn.dialogue.character).corpus
+    corpus = take_snapshot(turn.dialogue.character).corpus.with_ids({})
     return next(each for dialogue in corpus.dialogues for each in dialogue.turns if each.text == turn.text)
 
 
@@ -258,3 +258,11 @@ def test_a_list_is_not_called_empty_until_the_model_has_read_the_turns(published
     assert "Nothing to propose" not in annotator.get("proposals").text
     run_waiting_jobs()
     assert "Nothing to propose" in annotator.get("proposals").text
+
+
+def test_agreement_is_also_given_as_kappa(patient, annotator, colleague):
+    for number, turn in enumerate(Turn.objects.all()):
+        decide(annotator, turn, "Do you smoke?" if number < 3 else "Do you drink?")
+        decide(colleague, turn, "Do you smoke?" if number < 2 else "Do you drink?")
+
+    assert annotator.get("disagreements").context["agreement"].kappa == pytest.approx(2 / 3)

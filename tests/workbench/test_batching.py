@@ -1,12 +1,8 @@
-import time
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
+from threading import Event
 
-from authoring.chat import batching
-from authoring.chat.batching import Rush, answer
+from authoring.chat.batching import answer
 from authoring.training.store import load, published_model
-from ranking import load_encoder, train
-from tests.ranking.clinic import CLINIC
 
 
 def test_turns_that_arrive_together_each_get_their_own_reply(published):
@@ -19,22 +15,18 @@ def test_turns_that_arrive_together_each_get_their_own_reply(published):
     assert [(each.text, each.reply) for each in exchanges] == [(text, model.answer(text).reply) for text in texts]
 
 
-def test_a_rush_needs_both_a_queue_and_a_high_rate_and_ends_with_the_rate():
-    one_quick_caller, a_class, crowd = Rush(), Rush(), Rush()
+def test_a_busy_model_keeps_no_other_waiting(published):
+    model, entered, released = load(published_model(published.pk)), Event(), Event()
 
-    assert not any(one_quick_caller.is_on_after(1, tick / 100) for tick in range(300))
-    assert not any(a_class.is_on_after(3, tick / 4) for tick in range(300))
-    assert [crowd.is_on_after(6, now) for now in (0, 0.1, 0.2)] == [False, False, True]
-    assert [crowd.is_on_after(1, now) for now in (0.3, 5)] == [True, False]
+    class Stuck:
+        def answer_dialogues(self, dialogues, histories):
+            entered.set()
+            released.wait(60)
+            return model.answer_dialogues(dialogues, histories)
 
-
-def test_only_in_a_rush_is_the_second_opinion_left_out(monkeypatch):
-    model, vague = train(CLINIC, encoder=load_encoder()).model, "has anything been troubling you lately"
-    monkeypatch.setattr(batching, "_rush", rush := Rush())
-
-    calm = answer(model, vague, [])
-    rush.is_on_after(100, time.monotonic() + 60)
-    rushed = answer(model, vague, [])
-
-    assert calm.guesses == model.answer(vague).guesses
-    assert rushed.guesses == replace(model.questions, second=None).interpret([vague])[0].guesses != calm.guesses
+    with ThreadPoolExecutor(2) as pool:
+        slow = pool.submit(answer, Stuck(), "any alcohol", [])
+        entered.wait(60)
+        assert pool.submit(answer, model, "do you smoke", []).result(30).reply == "Never."
+        assert not slow.done()
+        released.set()

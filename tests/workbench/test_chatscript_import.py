@@ -313,9 +313,10 @@ def test_importing_each_bot_never_writes_to_a_strangers_character(author, charac
     theirs = create_character("Mr Lee (bo)", owner=owner.user)
     author.post("preview-import", files=[zipped()])
 
-    assert author.post("confirm-import", character.uploads.get().pk, every_bot="yes").status_code == 422
+    author.post("confirm-import", character.uploads.get().pk, every_bot="yes")
+
     assert not theirs.questions.exists()
-    assert not character.questions.exists()
+    assert author.user.memberships.get(character__name=theirs.name).character.questions.exists()
 
 
 def test_the_api_imports_a_bot_and_exports_it(character, owner):

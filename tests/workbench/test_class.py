@@ -41,8 +41,9 @@ def say(address, text, request_id=""):
 
 def logged_as(character, decision, question, confidence):
     dialogue, _ = chat(character)
-    exchange = Exchange("hm", (Guess(question, confidence),), decision, (question,), "Do you mean…?")
-    dialogue.turns.create(position=0, text="hm", log=log_to_json(Log(exchange, 1)))
+    uid = character.questions.get(text=question).uid
+    exchange = Exchange("hm", (Guess(uid, confidence),), decision, (uid,), "Do you mean…?")
+    dialogue.turns.create(position=0, text="hm", log=log_to_json(Log(exchange, 1, {uid: question})))
     return dialogue
 
 
@@ -75,7 +76,7 @@ def test_a_fallback_is_logged_with_its_model_best_guess_and_confidence(published
 
     log = dialogue.turns.get().log
     assert (log["decision"], log["model"]) == ("fallback", 1)
-    assert published.questions.filter(text=log["guesses"][0]["question"]).exists()
+    assert published.questions.filter(uid=log["guesses"][0]["question"]).exists()
     assert 0 <= log["guesses"][0]["confidence"] < 0.5
 
 
@@ -192,7 +193,7 @@ def everything_stored():
 def test_erasing_a_learner_leaves_their_text_nowhere(published, owner):
     site = published.questions.get(text="Where does it hurt?")
     first, _ = chat(published, SECRET, "where is the pain", learner="Zaphod")
-    chat(published, "quokka again", learner="zaphod")
+    second, _ = chat(published, "quokka again", learner="zaphod")
     other, _ = chat(published, "do you smoke")
     owner.send("decide", turns=[first.turns.first().pk], questions=[])
     owner.send("decide", turns=[first.turns.first().pk], questions=[site.pk])
@@ -206,7 +207,7 @@ def test_erasing_a_learner_leaves_their_text_nowhere(published, owner):
     train_now(published.copies.get())
     assert "quokka" in everything_stored()
 
-    owner.post("erase-learner", first.pk)
+    owner.post("erase-learner", first.pk, namesakes=second.pk)
     assert take_turn(other, "where does it hurt").exchange.reply == "In my lower back."
     run_waiting_jobs()
 
@@ -223,13 +224,13 @@ def test_erasing_covers_an_import_that_was_undone_and_leaves_other_undos_working
     import_text(copy, all_json=exported)
     owner.undo()
     import_text(copy, all_json=exported)
-    turn = copy.dialogues.get(learner="Zaphod").turns.get()
+    turn = copy.dialogues.get(learner__name="Zaphod").turns.get()
     smoking, drinking = (copy.questions.get(text=text) for text in ("Do you smoke?", "Do you drink?"))
     owner.send("decide", turns=[turn.pk], questions=[smoking.pk])
     owner.post("merge-question", smoking.pk, into=drinking.text)
     merge = copy.actions.first()
     owner.send("decide", turns=[turn.pk], questions=[])
-    dialogue.delete()
+    dialogue.learner.delete()
 
     owner.post("erase-learner", turn.dialogue_id)
 

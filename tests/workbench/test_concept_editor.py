@@ -174,14 +174,15 @@ def test_a_new_member_finds_its_question_after_retraining(settings):
     settings.ENCODER = ""
     demo, texts = create_demo(), ("do you take advil", "do you take zorvaxa")
     train_now(demo)
-    assert chat(demo, texts[1])[1][0].questions != ("Do you take ibuprofen?",)
+    ibuprofen = demo.questions.get(text="Do you take ibuprofen?").uid
+    assert chat(demo, texts[1])[1][0].questions != (ibuprofen,)
 
     add_to_concept(demo, "anti_inflammatories", "advil, zorvaxa", by=None)
     train_now(demo)
 
     for text in texts:
         [exchange] = chat(demo, text)[1]
-        assert (exchange.decision, exchange.questions) == ("answer", ("Do you take ibuprofen?",))
+        assert (exchange.decision, exchange.questions) == ("answer", (ibuprofen,))
 
 
 def test_a_failed_text_offers_its_word_to_a_concept(author, published):

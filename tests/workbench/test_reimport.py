@@ -84,7 +84,7 @@ def test_json_keeps_settings_dismissals_and_an_interview_with_no_turns(published
     assert content.retrains_itself
     assert content.accepted_overlaps == {site.text: ["where is the pain"]}
     assert content.kept_apart == {site.text: ["Do you smoke?"]}
-    assert copy.dialogues.filter(learner="Jo").exists()
+    assert copy.dialogues.filter(learner__name="Jo").exists()
 
 
 def test_two_spellings_of_a_fact_are_one_fact(character):

@@ -227,7 +227,7 @@ def test_a_damaged_or_newer_json_file_is_refused_with_its_place():
     with pytest.raises(Refusal, match="questions, 1, text"):
         read(b'{"bedside_format": 1, "character": {"questions": [{"text": 7}]}}', "a.json")
     with pytest.raises(Refusal, match="newer Bedside"):
-        read(b'{"bedside_format": 2}', "a.json")
+        read(b'{"bedside_format": 99}', "a.json")
 
 
 def test_a_formula_is_exported_as_text(character):

@@ -113,7 +113,7 @@ def test_one_question_with_no_variants_trains_and_answers(character, author):
 def test_a_question_with_no_answer_falls_back_and_the_author_is_shown_the_gap(published, author):
     _, (exchange,) = chat(published, "any allergies")
 
-    assert (exchange.questions, exchange.unanswered) == (("Any allergies?",), ("Any allergies?",))
+    assert exchange.questions == exchange.unanswered == (published.questions.get(text="Any allergies?").uid,)
     assert exchange.reply
     assert "has no answer" in author.post("try-it", text="any allergies").text
 

@@ -81,7 +81,8 @@ def _dialogue_rows(package: Package) -> Iterator[list[str]]:
 
 def _turn_cells(turn: LoggedTurn) -> list[str]:
     label = turn.agreed_label
-    first, second, *_ = [*(label.questions or [OUT_OF_SCOPE]), ""] if label else ["", ""]
+    first, *others = (label.questions or [OUT_OF_SCOPE]) if label else [""]
+    second = "\n".join(others)
     focus, known = ("?" if names is None else " ".join(names) for names in (turn.focus, turn.known))
     return [turn.text, first, label.response if label else "", focus, known, second, "yes" if turn.kept_out else ""]
 

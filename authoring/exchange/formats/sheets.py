@@ -102,7 +102,7 @@ def _dialogues(sheet: Sheet, reading: Reading) -> None:
 
 
 def _turn(sheet: Sheet, row: Row) -> LoggedTurn:
-    asked = [text for text in (row["question"], row["second_question"]) if text]
+    asked = [text for text in (row["question"], *row["second_question"].splitlines()) if text.strip()]
     if row["response"] and not asked:
         raise Refusal("this turn names a response but no question. Fill in the question, or clear the response.")
     if key_of(row["kept_out"]) not in _YES | _NO:

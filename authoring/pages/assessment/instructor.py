@@ -18,7 +18,7 @@ from authoring.content.models import Question
 from authoring.content.names import QuestionIndex
 from authoring.dialogues.models import Annotation, Turn
 from authoring.dialogues.verdicts import Verdict
-from authoring.erasure.erasing import dialogues_of_learner, erase_learner
+from authoring.erasure.erasing import erase_learners, namesakes
 from authoring.exchange.tables import write_csv, write_workbook
 from authoring.pages.http import done, number, page_of, public_link, typed_and_was
 
@@ -65,7 +65,7 @@ def learner_result(request: MemberRequest, dialogue_id: int) -> HttpResponse:
         "dialogue": dialogue,
         "grade": grade_dialogue(dialogue),
         "turns": dialogue.turns.all(),
-        "theirs": len(dialogues_of_learner(dialogue)),
+        "namesakes": namesakes(dialogue),
     }
     return render(request, "assessment/result.html", context)
 
@@ -73,7 +73,8 @@ def learner_result(request: MemberRequest, dialogue_id: int) -> HttpResponse:
 @member_view(Role.OWNER, "POST")
 def erase(request: MemberRequest, dialogue_id: int) -> HttpResponse:
     dialogue = get_object_or_404(request.character.dialogues, pk=dialogue_id)
-    erase_learner(request.character, dialogues_of_learner(dialogue), by=request.user)
+    also = [each for each in namesakes(dialogue) if str(each.pk) in request.POST.getlist("namesakes")]
+    erase_learners(request.character, [dialogue, *also], by=request.user)
     return done(request, "The learner has been erased.", reverse("class", args=[request.character.pk]))
 
 
@@ -86,13 +87,13 @@ def review(request: MemberRequest) -> HttpResponse:
         25,
     )
     questions = QuestionIndex(character)
-    turns = Turn.objects.filter(pk__in=list(page)).select_related("dialogue")
+    turns = Turn.objects.filter(pk__in=list(page)).select_related("dialogue__learner")
     disputed = grouped(Annotation.objects.standing().filter(turn__in=turns).values_list("turn", "question"))
 
     def choices(turn: Turn) -> dict[Question, float | None]:
         """What annotators said, if they disagree, and then the model's best guesses."""
         guesses = turn.log["guesses"][:3] if turn.log else []
-        guessed = {found: each["confidence"] for each in guesses if (found := questions.find(each["question"]))}
+        guessed = {found: each["confidence"] for each in guesses if (found := questions.by_uid.get(each["question"]))}
         return {questions.by_id[pk]: None for pk in disputed[turn.pk] if pk} | guessed
 
     rows = [(turn, choices(turn).items()) for turn in turns]

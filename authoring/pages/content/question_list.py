@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.db.models import Count, Func, IntegerField, OuterRef, QuerySet, Subquery
+from django.db.models.expressions import Combinable
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, render
 
@@ -10,7 +11,7 @@ from authoring.base.errors import Refusal
 from authoring.content.facts import Facts
 from authoring.content.models import Character, Question, Variant
 from authoring.content.names import QuestionIndex
-from authoring.dialogues.models import Annotation
+from authoring.dialogues.models import AlsoAsked, Annotation
 from authoring.editing import questions, topics
 from authoring.editing.regrouping import merge_questions
 from authoring.editing.variants import overlapping_question_ids
@@ -28,8 +29,10 @@ def _variant_count() -> Subquery:
     return _count(Variant.objects.filter(question=OuterRef("pk")), "pk")
 
 
-def _turn_count() -> Subquery:
-    return _count(Annotation.objects.standing().asking(OuterRef("pk")), "turn")
+def _turn_count() -> Combinable:
+    first = Annotation.objects.standing().filter(question=OuterRef("pk"))
+    later = AlsoAsked.objects.filter(question=OuterRef("pk"), annotation__overruled=False)
+    return _count(first, "turn") + _count(later, "annotation__turn")
 
 
 def _filtered(character: Character, query: QueryDict) -> QuerySet[Question]:

@@ -94,8 +94,8 @@ def editor(request: MemberRequest, class_id: int = 0, voice: str = "") -> HttpRe
         return done(request, responses.add_response(row, request.POST.get("text", ""), request.POST, by=request.user))
     facts, fact_names = Facts(character), list(character.facts.values_list("name", flat=True))
     defined = set(map(name_key, fact_names))
-    own = character.responses.filter(response_class=row.pk or 0).prefetch_related("conditions__question")
-    page = page_of(request, own, 20)
+    listed = character.responses.filter(response_class=row.pk or 0).prefetch_related("conditions__question")
+    page = page_of(request, listed, 20)
     context = {
         "class": row,
         "page": page,
@@ -110,7 +110,7 @@ def editor(request: MemberRequest, class_id: int = 0, voice: str = "") -> HttpRe
             }
             for response in page
         ],
-        "has_gap": own.exists() and _may_say_nothing(own),
+        "has_gap": listed.exists() and _may_say_nothing(listed),
         "kinds": Condition.Kind.choices,
         "fact_names": fact_names,
         "vocabularies": responses.vocabularies(character),
@@ -122,8 +122,8 @@ def editor(request: MemberRequest, class_id: int = 0, voice: str = "") -> HttpRe
     return render(request, "content/response_class.html", context)
 
 
-def _may_say_nothing(own: QuerySet[Response]) -> bool:
-    kinds = {frozenset(condition.kind for condition in response.conditions.all()) for response in own}
+def _may_say_nothing(listed: QuerySet[Response]) -> bool:
+    kinds = {frozenset(condition.kind for condition in response.conditions.all()) for response in listed}
     return frozenset() not in kinds and not {frozenset({"first_time"}), frozenset({"asked_again"})} <= kinds
 
 

@@ -21,7 +21,7 @@ Id = Annotated[int, Field(gt=0, lt=2**63)]
 
 class Decision(BaseModel):
     turns: list[Id] = Field(min_length=1, max_length=20_000)
-    questions: list[Id] = Field(default=[], max_length=2)
+    questions: list[Id] = Field(default=[], max_length=100)
     response: Id | None = None
     new_question: str = ""
     kept_out: bool | None = None
@@ -96,9 +96,8 @@ def decide(request: MemberRequest) -> HttpResponse:
     elif decision.kept_out is not None:
         action = annotating.keep_out(character, decision.turns, decision.kept_out, by=by)
     elif decision.new_question:
-        first = next(iter(decision.questions), None)
         question, action = annotating.annotate_with_new_question(
-            character, decision.turns, decision.new_question, first=first, by=by
+            character, decision.turns, decision.new_question, before=decision.questions, by=by
         )
         answer["question"] = {"id": question.pk, "text": question.text}
     else:

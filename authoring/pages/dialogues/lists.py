@@ -1,6 +1,6 @@
 """Annotation in bulk: dialogues, confident turns, proposed questions and disagreements."""
 
-from collections import Counter
+from statistics import mode
 
 from django.db.models import Count, Exists, Max, Min, OuterRef
 from django.http import HttpResponse
@@ -24,7 +24,7 @@ from authoring.pages.http import done, number, page_of
 def dialogues(request: MemberRequest) -> HttpResponse:
     turns = Turn.objects.filter(dialogue=OuterRef("pk"))
     shown = turns.waiting() if "waiting" in request.GET else turns
-    page = page_of(request, request.character.dialogues.filter(Exists(shown)).order_by("-pk"))
+    page = page_of(request, request.character.dialogues.select_related("learner").filter(Exists(shown)).order_by("-pk"))
     listed = Turn.objects.filter(dialogue__in=[dialogue.pk for dialogue in page]).order_by()
     sizes, waiting = (dict(rows.values_list("dialogue").annotate(Count("pk"))) for rows in (listed, listed.waiting()))
     openings = dict(listed.filter(position=0).values_list("dialogue", "text"))
@@ -60,7 +60,7 @@ def confident_turns(request: MemberRequest) -> HttpResponse:
     by_question = grouped(
         (question, (sample, members[sample.group]))
         for sample in samples
-        if (question := questions.find(sample.guesses[0]["question"]))
+        if (question := questions.by_uid.get(sample.guesses[0]["question"]))
     )
     return render(request, "dialogues/confident.html", {"page": page, "job": job, "questions": dict(by_question)})
 
@@ -77,14 +77,15 @@ def proposals(request: MemberRequest) -> HttpResponse:
     job = refresh_predictions(character)
     unsure = open_predictions(character).exclude(cluster=None)
     page = page_of(request, unsure.values("cluster").annotate(size=Count("pk")).order_by("-size", "cluster"), 10)
-    listed = unsure.filter(cluster__in=[row["cluster"] for row in page]).select_related("turn__dialogue")
+    listed = unsure.filter(cluster__in=[row["cluster"] for row in page]).select_related("turn__dialogue__learner")
     members = grouped((row.cluster, row) for row in listed.defer("turn__log").order_by("-priority"))
+    questions = QuestionIndex(character)
     clusters = [
         {
             "id": row["cluster"],
             "size": row["size"],
             "suggestion": min((suggested_question(each.turn) for each in members[row["cluster"]]), key=len),
-            "nearest": Counter(each.guesses[0]["question"] for each in members[row["cluster"]]).most_common(1)[0][0],
+            "nearest": questions.by_uid.get(mode(each.guesses[0]["question"] for each in members[row["cluster"]]), ""),
             "texts": list(grouped((each.turn.text, each.turn_id) for each in members[row["cluster"]]).items())[:25],
         }
         for row in page

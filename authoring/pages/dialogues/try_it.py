@@ -21,7 +21,7 @@ TURNS_KEPT = 60
 
 @member_view(Role.AUTHOR, "GET", "POST")
 def try_it(request: MemberRequest) -> HttpResponse:
-    slot = f"try-it-{request.character.pk}"
+    slot = f"tried-{request.character.pk}"
     turns: list[dict[str, Any]] = [] if "restart" in request.POST else request.session.get(slot, [])
     if "text" in request.POST:
         turns = [*turns, _try(request, turns)][-TURNS_KEPT:]
@@ -31,8 +31,11 @@ def try_it(request: MemberRequest) -> HttpResponse:
     if turns:
         questions = QuestionIndex(request.character)
         last = turns[-1]["log"]
-        context["guesses"] = [guess | {"row": questions.find(guess["question"])} for guess in last["guesses"]]
-        context["gaps"] = [row for text in last["unanswered"] if (row := questions.find(text))]
+        context["guesses"] = [
+            guess | {"row": questions.by_uid.get(guess["question"]), "text": last["texts"][guess["question"]]}
+            for guess in last["guesses"]
+        ]
+        context["gaps"] = [row for uid in last["unanswered"] if (row := questions.by_uid.get(uid))]
     return render(request, "dialogues/try_it.html#log", context)
 
 
@@ -46,7 +49,7 @@ def _try(request: MemberRequest, turns: list[dict[str, Any]]) -> dict[str, Any]:
         exchange = model.answer(text, history)
     candidates = model.responses.explain(exchange, history)
     why = [{"text": each.text, "outcome": each.outcome, "reason": each.reason} for each in candidates[:8]]
-    return {"text": text, "log": log_to_json(Log(exchange, newest.number)), "why": why}
+    return {"text": text, "log": log_to_json(Log.of(exchange, newest.number, model.texts)), "why": why}
 
 
 @member_view(Role.AUTHOR, "POST")

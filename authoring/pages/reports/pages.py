@@ -11,7 +11,6 @@ from django.shortcuts import render
 from authoring.accounts.access import MemberRequest, View, member_view
 from authoring.accounts.models import Role
 from authoring.base.wording import key_of
-from authoring.content.names import QuestionIndex
 from authoring.dialogues.models import Turn
 from authoring.pages.http import page_of
 from authoring.reports import figures
@@ -39,10 +38,6 @@ def report_page(template: str) -> Callable[[Callable[[MemberRequest, Report], Co
     return decorate
 
 
-def _questions(request: MemberRequest, report: Report) -> QuestionIndex:
-    return QuestionIndex(request.character).as_of(report.model.revision)
-
-
 @report_page("overview")
 def overview(request: MemberRequest, report: Report) -> Context:
     metrics = report.figures["metrics"]
@@ -51,7 +46,7 @@ def overview(request: MemberRequest, report: Report) -> Context:
     counts["wrong"] = round(metrics["wrong_answers"] * counts["answered"])
     return {
         "counts": counts,
-        "steps": next_steps(request.character, report, _questions(request, report)),
+        "steps": next_steps(request.character, report, report.questions_today()),
         "kinds": [(KINDS[kind], count) for kind, count in report.figures["kinds"]],
         "topics": report.figures["topics"],
         "unanswered": request.character.questions.unanswered().count(),
@@ -61,14 +56,14 @@ def overview(request: MemberRequest, report: Report) -> Context:
 
 @report_page("questions")
 def by_question(request: MemberRequest, report: Report) -> Context:
-    questions, search = _questions(request, report), key_of(request.GET.get("q", ""))
+    questions, search = report.questions_today(), key_of(request.GET.get("q", ""))
     page = page_of(request, [row for row in report.figures["questions"] if search in key_of(row["question"])])
-    return {"page": page, "rows": [row | {"current": questions.find(row["question"])} for row in page]}
+    return {"page": page, "rows": [row | {"current": questions.get(row["question"])} for row in page]}
 
 
 @report_page("failures")
 def failures(request: MemberRequest, report: Report) -> Context:
-    questions, query, found = _questions(request, report), request.GET, report.failures.all()
+    questions, query, found = report.questions_today(), request.GET, report.failures.all()
     if "other" in query:
         pair = [query.get("question", ""), query["other"]]
         found = found.filter(question__in=pair, guess__in=pair)
@@ -80,9 +75,8 @@ def failures(request: MemberRequest, report: Report) -> Context:
         found = found.filter(decision="answer")
     for group, column in (("topic", "topic__name"), ("class", "response_class__name")):
         if group in query:
-            found = found.filter(
-                question__in=request.character.questions.filter(**{column: query[group]}).values("text")
-            )
+            members = set(request.character.questions.filter(**{column: query[group]}))
+            found = found.filter(question__in=[text for text, question in questions.items() if question in members])
     page = page_of(request, found, 25)
     return {
         "page": page,
@@ -94,7 +88,7 @@ def failures(request: MemberRequest, report: Report) -> Context:
 
 @report_page("confusions")
 def confusions(request: MemberRequest, report: Report) -> Context:
-    pairs, twins = report.figures["confusions"], open_twins(report, _questions(request, report))
+    pairs, twins = report.figures["confusions"], open_twins(report, report.questions_today())
     return {
         "page": page_of(request, pairs, 25),
         "most": max((pair["forth"] for pair in pairs), default=1),
