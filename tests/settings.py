@@ -5,12 +5,18 @@ import os
 import shutil
 import tempfile
 
-os.environ["BEDSIDE_HOME"] = tempfile.mkdtemp(prefix="bedside-tests-")
-atexit.register(shutil.rmtree, os.environ["BEDSIDE_HOME"], ignore_errors=True)
+# A process that a test starts shares that test's folder.
+FOLDER = f"BEDSIDE_TEST_FOLDER_{os.environ.get('PYTEST_XDIST_WORKER', '')}"
+if FOLDER not in os.environ:
+    os.environ[FOLDER] = tempfile.mkdtemp(prefix="bedside-tests-")
+    atexit.register(shutil.rmtree, os.environ[FOLDER], ignore_errors=True)
+os.environ["BEDSIDE_HOME"] = os.environ[FOLDER]
 
 from authoring.site.settings import *  # noqa: E402, F403
 from authoring.site.settings import DATABASES, HOME  # noqa: E402
 
+# Long enough that a page never has to come back for its import.
+IMPORT_WAIT_SECONDS = 120
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # A job's heartbeat has its own connection, which needs the database on disk.

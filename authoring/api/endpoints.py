@@ -13,13 +13,14 @@ from authoring.accounts.models import ApiToken
 from authoring.accounts.tokens import find_token
 from authoring.api import schemas
 from authoring.assessment.grading import grade_dialogue
+from authoring.base.apart import run_apart
 from authoring.base.downloads import download
 from authoring.base.errors import Refusal
 from authoring.chat.turns import find_chat, finish_dialogue, start_dialogue, take_turn
 from authoring.dialogues.logs import described
 from authoring.dialogues.models import Dialogue
+from authoring.exchange import importing
 from authoring.exchange.exporting import export_character
-from authoring.exchange.importing import import_readings, read_files
 from authoring.exchange.uploads import uploaded_files
 from authoring.training.jobs import request_job
 from authoring.training.models import Job
@@ -118,15 +119,17 @@ def finish_and_score(request: TokenRequest, dialogue_id: str) -> dict[str, Any]:
 def import_files(request: TokenRequest, files: File[list[UploadedFile]], bot: str = "") -> dict[str, Any]:
     """All of the files, or nothing. Send a ChatScript project as a zip; `bot` picks one of its bots."""
     character = request.auth.character
-    readings = read_files(uploaded_files(files), bot=bot or request.POST.get("bot"), character=character)
-    outcome = import_readings(character, readings, by=request.auth.author)
+    bot = bot or request.POST.get("bot", "")
+    outcome, bots = run_apart(
+        importing.import_files, character, uploaded_files(files), bot or None, request.auth.author
+    )
     return {
         "summary": outcome.summary,
         "added": +outcome.added,
         "changed": +outcome.changed,
         "removed": +outcome.removed,
         "notices": outcome.every_notice,
-        "bots": [name for reading in readings if reading.script for name in reading.script.bots],
+        "bots": bots,
     }
 
 

@@ -12,6 +12,7 @@ from filelock import FileLock
 from authoring.backups.tables import keep_ids_free
 from authoring.backups.writing import write_safety_copy
 from authoring.base.errors import Refusal
+from authoring.history.large import take_back_abandoned
 from authoring.training.store import rebuild_published_models
 
 ADVISORY_LOCK = 0xBED51DE
@@ -30,6 +31,7 @@ def prepare_database() -> None:
             if applied:
                 keep_ids_free()
                 rebuild_published_models()
+    take_back_abandoned()
 
 
 @contextmanager

@@ -18,7 +18,7 @@ from authoring.base.errors import Refusal
 VERSION = 1
 MANIFEST = "bedside-backup.json"
 SAFETY_COPIES = "backups"
-_MADE_AFRESH = ("bedside.sqlite3", "broker.sqlite3", "secret-key.lock", "upgrade.lock", "broker.lock")
+_MADE_AFRESH = ("bedside.sqlite3", "broker.sqlite3")
 
 
 def write_backup(path: Path) -> None:
@@ -56,7 +56,7 @@ def write_safety_copy(occasion: str) -> Path:
 def _own_files() -> Iterator[Path]:
     for path in sorted(settings.HOME.rglob("*")):
         top = path.relative_to(settings.HOME).parts[0]
-        if path.is_file() and top != SAFETY_COPIES and not top.startswith(_MADE_AFRESH):
+        if path.is_file() and path.suffix != ".lock" and top != SAFETY_COPIES and not top.startswith(_MADE_AFRESH):
             yield path
 
 

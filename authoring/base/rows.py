@@ -1,9 +1,13 @@
 """Rows as JSON values, and queries over more ids than a database takes at once."""
 
+import time
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
+from itertools import islice
 from typing import Any, TypeVar
 
+from django.db import connection
 from django.db.models import Model, QuerySet
 
 Row = TypeVar("Row", bound=Model)
@@ -32,3 +36,18 @@ def batches(rows: QuerySet[Row], field: str, values: Iterable[Any]) -> Iterator[
 
 def among(rows: QuerySet[Row], field: str, values: Iterable[Any]) -> list[Row]:
     return [row for batch in batches(rows, field, values) for row in batch]
+
+
+def in_parts(items: Iterable[Any], size: int) -> Iterator[list[Any]]:
+    remaining = iter(items)
+    while part := list(islice(remaining, size)):
+        yield part
+
+
+@contextmanager
+def then_pause() -> Iterator[None]:
+    """SQLite has no queue of writers: one that waits sleeps and tries again, and so needs a gap to get in."""
+    started = time.perf_counter()
+    yield
+    if connection.vendor == "sqlite" and not connection.in_atomic_block:
+        time.sleep(time.perf_counter() - started)

@@ -1,17 +1,16 @@
 import sys
 from argparse import Namespace
+from contextlib import nullcontext
 
-from django.db import transaction
-
-from authoring.editing.characters import create_character, find_character
+from authoring.editing.characters import find_character, new_character
 from authoring.exchange.files import files_at
 from authoring.exchange.importing import import_readings, read_files
 
 
 def run(options: Namespace) -> None:
-    readings = read_files(files_at(options.files), bot=options.bot, character=find_character(options.character))
-    with transaction.atomic():
-        character = find_character(options.character) or create_character(options.character, owner=None)
+    existing = find_character(options.character)
+    readings = read_files(files_at(options.files), bot=options.bot, character=existing)
+    with nullcontext(existing) if existing else new_character(options.character, owner=None) as character:
         outcome = import_readings(character, readings, by=None)
     for notice in outcome.every_notice:
         print(notice, file=sys.stderr)

@@ -15,6 +15,7 @@ from authoring.commands.children import SOCKET, Child, end_with_parent
 from authoring.commands.web_server import answer_requests, listen
 from authoring.editing.characters import namesakes
 from authoring.exchange.copying import DEMO_NAME, create_demo
+from authoring.history.large import take_back_abandoned
 from authoring.training.broker import prepare_broker
 from authoring.training.files import sweep_files
 from authoring.training.jobs import request_job, rescue_jobs, retrain_edited_characters
@@ -61,6 +62,7 @@ def _look_after(children: list[Child]) -> None:
             for child in children:
                 child.keep_running()
             rescue_jobs()
+            take_back_abandoned()
             retrain_edited_characters()
             sweep_files()
         except Exception:

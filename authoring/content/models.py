@@ -37,6 +37,8 @@ class Character(models.Model):
     models_made = models.PositiveIntegerField(default=0)
     revision = models.PositiveIntegerField(default=0)
     """Grows with each change that a model could learn from."""
+    saving = models.BooleanField(default=False)
+    """A large change is being written in parts, so its rows must be neither edited nor trained on."""
     revised = models.DateTimeField(default=timezone.now)
 
     objects = CharacterQuerySet.as_manager()

@@ -21,8 +21,9 @@ def gather_questions(character: Character, by: str = "text") -> list[corpus.Ques
     ]
 
 
-def gather_responses(character: Character, by: str = "text") -> list[corpus.Response]:
-    rows = Condition.objects.filter(response__character=character)
+def gather_responses(character: Character, by: str = "text", **which: int) -> list[corpus.Response]:
+    responses = character.responses.filter(**which)
+    rows = Condition.objects.filter(response__in=responses)
     conditions = grouped(
         (pk, corpus.Condition(cast(corpus.ConditionKind, kind), question or fact, value))
         for pk, kind, question, fact, value in rows.values_list(
@@ -38,7 +39,7 @@ def gather_responses(character: Character, by: str = "text") -> list[corpus.Resp
             tuple(conditions[row.pk]),
             tuple(row.tags),
         )
-        for row in character.responses.select_related("response_class")
+        for row in responses.select_related("response_class")
     ]
 
 

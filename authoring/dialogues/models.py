@@ -96,6 +96,8 @@ class Annotation(models.Model):
     """The first question that the turn asks. `also_asked` has any others."""
     response = models.ForeignKey(Response, models.SET_NULL, null=True, related_name="annotations")
     overruled = models.BooleanField(default=False)
+    settles = models.BooleanField(default=False)
+    """It is an author's last word, which no annotator's later verdict disputes."""
 
     objects = AnnotationQuerySet.as_manager()
 

@@ -18,16 +18,16 @@ _LEAD_IN = re.compile(rf"\b(?:i am|i['’]?m|call me|this is|{_TITLE})\s+$", re.
 
 
 def without_name(text: str, learner: str) -> str:
-    for start, end in reversed(_names_in(text, learner)):
+    for start, end in reversed(names_in(text, learner)):
         text = text[:start] + PLACEHOLDER + text[end:]
     return text
 
 
 def names_learner(text: str, learner: str) -> bool:
-    return bool(_names_in(text, learner))
+    return bool(names_in(text, learner))
 
 
-def _names_in(text: str, learner: str) -> list[tuple[int, int]]:
+def names_in(text: str, learner: str) -> list[tuple[int, int]]:
     """Where each run of words that is a name starts and ends."""
     parts = {_plain(part) for part in _WORD.findall(learner) if len(part) > 1} - {"dr", "doctor", "student"}
     if not re.search(r"(?i)\b(name|dr|doctor)\b", text) and parts.isdisjoint(map(_plain, _WORD.findall(text))):

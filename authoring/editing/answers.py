@@ -5,10 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from authoring.base.grouping import grouped
 from authoring.base.rows import among
 from authoring.base.wording import key_of
-from authoring.content.models import Character, Question, Response, ResponseClass
+from authoring.content.models import Character, Condition, Question, Response, ResponseClass
 from authoring.content.names import unused_names
 from authoring.editing.rows import ensure_named
 from authoring.history.recorder import Recorder
+
+INTENTION_AND_TAGS = ("topic", "focus", "speech_act", "grounding_act", "attributes", "tags")
 
 
 def answer_of(question: Question) -> Response | None:
@@ -60,3 +62,21 @@ def drop_own_classes(changes: Recorder, deleted: Iterable[Question]) -> None:
     """Delete the classes that were named after deleted questions, unless another question leads to them."""
     unused = changes.character.response_classes.filter(questions__isnull=True)
     changes.delete(among(unused, "key", [question.key for question in deleted]))
+
+
+def part_from_class(changes: Recorder, question: Question) -> None:
+    """Give a question a class that no other has, with a copy of every response that it had, and their conditions."""
+    character, shared = changes.character, question.response_class_id or 0
+    if character.questions.filter(response_class=shared).count() == 1:
+        return
+    originals = list(character.responses.filter(response_class=shared).prefetch_related("conditions"))
+    changes.update([question], response_class_id=None)
+    give_own_classes(changes, [question])
+    assert question.response_class_id
+    copies = add_responses(changes, {question.response_class_id: [each.text for each in originals]})
+    for original, copy in zip(originals, copies, strict=True):
+        changes.update([copy], **{name: getattr(original, name) for name in INTENTION_AND_TAGS})
+        changes.create(
+            Condition(response=copy, kind=each.kind, question_id=each.question_id, fact=each.fact, value=each.value)
+            for each in original.conditions.all()
+        )

@@ -1,6 +1,8 @@
 """Creating, finding and deleting characters."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -101,3 +103,14 @@ def _free_name(name: str, user: User | None, renamed: Character | None = None) -
     if namesakes(name, user).exclude(pk=renamed.pk if renamed else 0).exists():
         raise Refusal(f"The name {quoted(name)} is taken by another of your characters. Choose another.")
     return name
+
+
+@contextmanager
+def new_character(name: str, *, owner: User | None) -> Iterator[Character]:
+    """A character that stays only if the block, which fills it, ends well. No lock is held meanwhile."""
+    character = create_character(name, owner=owner)
+    try:
+        yield character
+    except BaseException:
+        character.delete()
+        raise

@@ -2,21 +2,26 @@
 
 from collections.abc import Mapping
 
+from django.db.models import QuerySet
+
 from authoring.content.models import Question
-from authoring.dialogues.models import AlsoAsked, AnnotationQuerySet
+from authoring.dialogues.models import AlsoAsked, Annotation
 from authoring.dialogues.verdicts import verdict_of
 from authoring.history.recorder import Recorder
 
 
-def replace_questions(changes: Recorder, annotations: AnnotationQuerySet, successors: Mapping[int, int | None]) -> None:
+def replace_questions(
+    changes: Recorder, annotations: QuerySet[Annotation], successors: Mapping[int, int | None]
+) -> None:
     """`successors` has what takes each question's place, if anything. An annotation left with none is not changed.
 
     A response that was picked stays for as long as one of the annotation's questions leads to it.
     """
     leads_to = dict(changes.character.questions.values_list("pk", "response_class"))
     classes = dict(changes.character.responses.values_list("pk", "response_class"))
-    updates, stale, fresh = [], [], []
-    for row in annotations.distinct().whole():
+    updates, fresh = [], []
+    stale: list[AlsoAsked] = []
+    for row in annotations.distinct().prefetch_related("also_asked"):
         before = verdict_of(row).question_ids
         asked = tuple(dict.fromkeys(now for pk in before if (now := successors.get(pk, pk))))
         if asked and asked != before:

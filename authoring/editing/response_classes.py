@@ -8,7 +8,7 @@ from authoring.base.clashes import edited_fields
 from authoring.base.errors import Refusal
 from authoring.base.wording import MADE_NAME_LIMIT, checked, key_of, quoted
 from authoring.content.models import VOICES, Character, Question, ResponseClass
-from authoring.editing.answers import add_responses, answer_of, give_own_classes
+from authoring.editing.answers import part_from_class
 from authoring.editing.rows import current
 from authoring.history.models import Action
 from authoring.history.recorder import recording
@@ -56,17 +56,13 @@ def lead_to(question: Question, row: ResponseClass, *, by: User) -> Action | Non
 
 
 def give_own_class(question: Question, *, by: User) -> Action | None:
-    """It returns to the class of its own name if that is free. A new class starts with a copy of its answer."""
+    """It returns to the class of its own name if that is free. A new class starts with copies of its responses."""
     with recording(question.character, by, f"Gave {quoted(question.text)} responses of its own") as changes:
         question = current(question)
         if former := changes.character.response_classes.filter(key=question.key, questions__isnull=True).first():
             changes.update([question], response_class_id=former.pk)
         else:
-            answer = answer_of(question)
-            changes.update([question], response_class_id=None)
-            give_own_classes(changes, [question])
-            assert question.response_class_id
-            add_responses(changes, {question.response_class_id: [answer.text] if answer else []})
+            part_from_class(changes, question)
     return changes.action
 
 

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from authoring.annotation.cards import suggested_question
 from authoring.base.wording import key_of
-from authoring.content.locking import locked
+from authoring.content.locking import locked, refuse_while_saving
 from authoring.content.models import Character, PinnedCheck, Variant
 from authoring.dialogues.models import AlsoAsked, Annotation, Dialogue, Learner, Turn
 from authoring.erasure.traces import (
@@ -42,6 +42,7 @@ def namesakes(dialogue: Dialogue) -> list[Dialogue]:
 def erase_learners(character: Character, chosen: Sequence[Dialogue], *, by: User) -> None:
     """Remove these dialogues' learners: their dialogues, the variants made from those, and every trace of either."""
     with locked(character):
+        refuse_while_saving(character)
         learners = {each.learner_id for each in chosen if each.learner_id}
         dialogues = list(character.dialogues.filter(Q(learner__in=learners) | Q(pk__in=[each.pk for each in chosen])))
         turns = list(Turn.objects.filter(dialogue__in=dialogues).select_related("dialogue__learner"))
@@ -63,7 +64,7 @@ def erase_learners(character: Character, chosen: Sequence[Dialogue], *, by: User
         older = {text for text, when in written.items() if when < first_said}
         Dialogue.objects.filter(pk__in=traces.ids[DIALOGUES]).delete()
         Learner.objects.filter(pk__in=learners, dialogues=None).delete()
-        character.uploads.all().delete()
+        character.jobs.filter(kind=Job.Kind.IMPORT).update(state=Job.State.CANCELLED, result=None, message="")
         for each in family:
             traces.find_edited_wordings(each, older)
             _delete_wordings(each, traces)

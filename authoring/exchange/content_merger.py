@@ -55,6 +55,7 @@ class ContentMerger:
         self.changes, self.outcome, self.character = changes, outcome, changes.character
         self.questions = QuestionIndex(self.character)
         self._ids_given = set(self.questions.by_uid)
+        self.renamed: dict[str, str] = {}
         self.responses_merged_away: set[str] = set()
 
     def merge(self, package: Package) -> None:

@@ -11,7 +11,7 @@ from authoring.base.wording import WORDING_LIMIT
 from authoring.content.locking import read_consistently
 from authoring.content.models import Character
 from authoring.dialogues.privacy import PLACEHOLDER, without_name
-from authoring.editing.characters import create_character
+from authoring.editing.characters import create_character, new_character
 from authoring.exchange.files import File
 from authoring.exchange.gather import gather_content, gather_dialogues
 from authoring.exchange.importing import import_readings, read_files
@@ -23,8 +23,7 @@ DEMO_NAME = "Maria Okafor (demo)"
 def copy_character(original: Character, name: str, *, by: User) -> Character:
     """Dialogues stay behind. Their annotated turns come along as variants, unless they name the learner."""
     package = read_consistently(original, lambda: _with_turns_as_variants(original))
-    with transaction.atomic():
-        character = create_character(name, owner=by)
+    with new_character(name, owner=by) as character:
         Character.objects.filter(pk=character.pk).update(copied_from=original)
         import_readings(character, [Reading(original.name, package)], by=by)
     return character

@@ -1,7 +1,8 @@
 """Brings a package's dialogues into a character. A dialogue is known by its name and its texts together."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from datetime import MAXYEAR, MINYEAR
 from typing import Any
 
@@ -73,7 +74,7 @@ def _is_same(entry: LoggedDialogue, dialogue: Dialogue, turns: Sequence[Turn]) -
     return fits and all(turn.text == row.text or says_the_same(turn.text, row.text) for turn, row in pairs)
 
 
-def _turn_columns(turn: LoggedTurn) -> dict[str, Any]:
+def turn_columns(turn: LoggedTurn) -> dict[str, Any]:
     """Those that the file fills in."""
     lists = {"focus": turn.focus, "known": turn.known}
     given = {name: list(names) for name, names in lists.items() if names is not None}
@@ -100,7 +101,7 @@ def _merge_turns(
             matched += zip(stored[twin.pk], entry.turns, strict=False)
         else:
             new.append(entry)
-    updates = [(row, {name: value for name, value in _turn_columns(turn).items() if value}) for row, turn in matched]
+    updates = [(row, {name: value for name, value in turn_columns(turn).items() if value}) for row, turn in matched]
     updates = [(row, values) for row, values in updates if any(getattr(row, n) != v for n, v in values.items())]
     content.changes.update_each(updates)
     content.outcome.changed["turn"] += len(updates)
@@ -123,7 +124,7 @@ def _merge_turns(
             position=position,
             text=checked(turn.text, "turn’s text", TURN_LIMIT),
             log=turn.log and log_to_json(turn.log.with_ids(lambda uid: ids.get(uid, uid))),
-            **_turn_columns(turn),
+            **turn_columns(turn),
         )
         for dialogue, entry in zip(dialogues, new, strict=True)
         for position, turn in enumerate(entry.turns)
@@ -132,24 +133,33 @@ def _merge_turns(
     return paired + list(zip((row.pk for row in turns), (turn for entry in new for turn in entry.turns), strict=True))
 
 
+def label_reader(content: ContentMerger) -> Callable[[Label], Verdict]:
+    responses = dict(content.character.responses.values_list("key", "pk"))
+
+    def verdict(label: Label) -> Verdict:
+        key = label.response and key_of(label.response)
+        if key and key not in responses and key not in content.responses_merged_away:
+            raise Refusal(
+                f"there is no response {quoted(label.response)}. "
+                "Import the response sheet with this one, or rename the column if it holds the replies themselves."
+            )
+        return Verdict(tuple(dict.fromkeys(content.questions[text].pk for text in label.questions)), responses.get(key))
+
+    return verdict
+
+
 def _merge_labels(content: ContentMerger, reading: Reading, turns: list[tuple[int, LoggedTurn]]) -> None:
     """A changed label replaces an imported one. Against a person's, it is a disagreement for them to settle."""
     character = content.character
-    responses = dict(character.responses.values_list("key", "pk"))
     members = dict(User.objects.filter(memberships__character=character).values_list("username", "pk"))
     earlier = among(Annotation.objects.whole(), "turn_id", [pk for pk, turn in turns if turn.labels])
     existing = grouped((row.turn_id, row) for row in earlier)
 
-    nameable = responses.keys() | content.responses_merged_away
+    read_label = label_reader(content)
 
     def verdict(label: Label) -> Verdict:
-        if label.response and key_of(label.response) not in nameable:
-            raise Refusal(
-                f"{reading.places.get(label.response, reading.source)}: there is no response {quoted(label.response)}. "
-                "Import the response sheet with this one, or rename the column if it holds the replies themselves."
-            )
-        asked = dict.fromkeys(content.questions[text].pk for text in label.questions)
-        return Verdict(tuple(asked), responses.get(key_of(label.response)) if label.response else None)
+        with at(reading.places.get(label.response, reading.source)) if label.response else nullcontext():
+            return read_label(label)
 
     def shown(said: Verdict) -> str:
         return " + ".join(content.questions.by_id[pk].text for pk in said.question_ids) or OUT_OF_SCOPE
@@ -169,6 +179,12 @@ def _merge_labels(content: ContentMerger, reading: Reading, turns: list[tuple[in
                     turn_id=turn_id, author_id=author, created=label.created or now, overruled=label.overruled
                 )
                 new.append((row, said))
+                if rivals := [old for old in before if old.author_id and not old.overruled and not label.overruled]:
+                    content.outcome.kept.append(
+                        f"{quoted(turn.text)} is annotated here as {quoted(shown(verdict_of(rivals[0])))}, "
+                        f"and in the file as {quoted(shown(said))}. It trains nothing until you settle it, "
+                        "under Annotate → Disagreements."
+                    )
                 if author and not label.overruled:
                     authors.add(author)
         for old in before:

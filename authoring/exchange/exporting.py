@@ -10,22 +10,28 @@ from authoring.dialogues.privacy import without_name
 from authoring.exchange.formats import archive, chatscript, rasa_writer, sheet_writer
 from authoring.exchange.gather import gather_content, gather_dialogues
 from authoring.exchange.package import LoggedDialogue, LoggedTurn, Package
+from authoring.exchange.stamps import Stamper
 
 
 @dataclass(frozen=True, slots=True)
 class Format:
     label: str
     description: str
-    write: Callable[[Package], bytes]
+    write: Callable[..., bytes]
     has_dialogues: bool = False
     has_logs: bool = False
+    is_sheet: bool = False
 
 
 # Longer endings come first.
 FORMATS = {
-    ".xlsx": Format("Excel workbook", "Questions, dialogues and responses", sheet_writer.workbook, True),
-    ".dialogues.csv": Format("Dialogue sheet", "Turns and their annotations", sheet_writer.dialogue_csv, True),
-    ".csv": Format("Question sheet", "Questions, variants, answers and topics", sheet_writer.question_csv),
+    ".xlsx": Format("Excel workbook", "Questions, dialogues and responses", sheet_writer.workbook, True, is_sheet=True),
+    ".dialogues.csv": Format(
+        "Dialogue sheet", "Turns and their annotations", sheet_writer.dialogue_csv, True, is_sheet=True
+    ),
+    ".csv": Format(
+        "Question sheet", "Questions, variants, answers and topics", sheet_writer.question_csv, is_sheet=True
+    ),
     ".top": Format("ChatScript", "Concepts, questions, patterns, answers and facts", chatscript.write),
     ".yml": Format("Rasa", "Intents, examples, responses and rules", rasa_writer.write),
     ".json": Format("Everything", "All content and logs, to move to another Bedside", archive.write, True, True),
@@ -40,12 +46,12 @@ def export_character(character: Character, filename: str, *, names: bool = True)
 
     def gather() -> Package:
         dialogues = gather_dialogues(character, logs=chosen.has_logs) if chosen.has_dialogues else []
-        return replace(gather_content(character, ids=chosen.has_logs), dialogues=dialogues)
+        return replace(gather_content(character, ids=chosen.has_logs or chosen.is_sheet), dialogues=dialogues)
 
     package = read_consistently(character, gather)
     if not names:
         package.dialogues = [anonymous(dialogue) for dialogue in package.dialogues]
-    return chosen.write(package)
+    return chosen.write(package, Stamper(character.pk, masked=not names)) if chosen.is_sheet else chosen.write(package)
 
 
 def anonymous(dialogue: LoggedDialogue) -> LoggedDialogue:

@@ -18,7 +18,7 @@ from authoring.reports.models import Dismissal
 
 
 def gather_content(character: Character, *, ids: bool = False) -> Package:
-    """Everything but the dialogues. Only Bedside's own format has room for the questions' lasting `ids`."""
+    """Everything but the dialogues. Other tools' formats have no room for the questions' lasting `ids`."""
 
     def by_question(table: Any, column: str, **which: bool) -> dict[str, list[str]]:
         rows = table.objects.filter(question__character=character, **which).order_by("pk")
@@ -48,27 +48,39 @@ def gather_content(character: Character, *, ids: bool = False) -> Package:
     )
 
 
-def gather_dialogues(character: Character, *, logs: bool = True) -> list[LoggedDialogue]:
+def gather_dialogues(character: Character, *, logs: bool = True, **which: int) -> list[LoggedDialogue]:
     """What the character made of each turn is most of the work, and is left out with `logs=False`."""
+    dialogues = character.dialogues.filter(**which)
+    annotations = Annotation.objects.filter(turn__dialogue__in=dialogues)
     questions = dict(character.questions.values_list("pk", "text"))
     columns = ("turn", "response__name", "author__username", "created", "overruled")
     labels = grouped(
         (pk, Label(tuple(questions[each] for each in verdict.question_ids), response or "", author or "", *rest))
-        for verdict, pk, response, author, *rest in each_verdict(Annotation.objects.of(character), *columns)
+        for verdict, pk, response, author, *rest in each_verdict(annotations, *columns)
     )
     stored_log = F("log") if logs else Value(None, TextField())
-    rows = Turn.objects.of(character).values_list("pk", "dialogue_id", "text", "focus", "known", "kept_out", stored_log)
+    rows = Turn.objects.filter(dialogue__in=dialogues).values_list(
+        "pk", "dialogue_id", "text", "focus", "known", "kept_out", stored_log
+    )
     turns = grouped(
         (
             dialogue_id,
             LoggedTurn(
-                text, tuple(labels[pk]), as_tuple(focus), as_tuple(known), kept_out, log and log_from_json(text, log)
+                text,
+                tuple(labels[pk]),
+                as_tuple(focus),
+                as_tuple(known),
+                kept_out,
+                log and log_from_json(text, log),
+                0 if logs else pk,
             ),
         )
         for pk, dialogue_id, text, focus, known, kept_out, log in rows
     )
     return [
-        LoggedDialogue(row.name, tuple(turns[row.pk]), row.learner_name, row.started, row.finished)
-        for row in character.dialogues.select_related("learner")
+        LoggedDialogue(
+            row.name, tuple(turns[row.pk]), row.learner_name, row.started, row.finished, 0 if logs else row.pk
+        )
+        for row in dialogues.select_related("learner")
         if turns[row.pk] or row.finished
     ]

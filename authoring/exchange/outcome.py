@@ -1,10 +1,12 @@
 """What an import changed, or would change."""
 
+import hashlib
+import json
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import Any
 
 from authoring.base.wording import counted
-from authoring.history.models import Action
 from ranking.chatscript.notices import Notice
 
 
@@ -23,7 +25,16 @@ class Outcome:
     notices: list[str] = field(default_factory=list)
     located: list[Notice] = field(default_factory=list)
     """What the ChatScript reader could not carry over."""
-    action: Action | None = None
+    disputes: int = 0
+    """How many of the file's labels differ from what a person has said here."""
+    action: Any = None
+    """The `Action` in the history, once the import is real."""
+
+    @property
+    def digest(self) -> str:
+        """Equal for two imports that do the same."""
+        effects = [sorted((+counts).items()) for counts in (self.added, self.changed, self.removed)]
+        return hashlib.sha256(json.dumps([effects, self.new_questions, self.replaced, self.gone]).encode()).hexdigest()
 
     @property
     def is_empty(self) -> bool:

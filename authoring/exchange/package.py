@@ -6,6 +6,7 @@ from operator import attrgetter
 
 from authoring.dialogues.logs import Log
 from authoring.dialogues.verdicts import agreed
+from authoring.exchange.stamps import ExportedRow
 from ranking.chatscript.notices import Notice
 from ranking.corpus import Concept, Question, Response
 
@@ -29,6 +30,7 @@ class LoggedTurn:
     known: tuple[str, ...] | None = None
     kept_out: bool = False
     log: Log | None = None
+    row: int = 0
 
     @property
     def agreed_label(self) -> Label | None:
@@ -42,6 +44,8 @@ class LoggedDialogue:
     learner: str = ""
     started: datetime | None = None
     finished: datetime | None = None
+    row: int = 0
+    """The id of its row, on its way into a sheet."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,3 +105,14 @@ class Reading:
     places: dict[str, str] = field(default_factory=dict)
     """Where each response is first referred to, for the error if it does not exist."""
     script: Script | None = None
+    exported: list[ExportedRow] = field(default_factory=list)
+    """Rows that this character exported. They are not in the package: only what was edited in them counts."""
+
+    @property
+    def size(self) -> int:
+        """About how many rows importing it may write."""
+        package = self.package
+        turns = sum(1 + len(turn.labels) for dialogue in package.dialogues for turn in dialogue.turns)
+        wordings = sum(1 + len(question.variants) for question in package.questions)
+        others = (package.answers, package.responses, package.concepts, package.facts, package.replacements)
+        return turns + wordings + sum(map(len, others)) + sum(len(row.edits) for row in self.exported)

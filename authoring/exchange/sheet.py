@@ -9,13 +9,23 @@ from authoring.base.wording import key_of, quoted
 from authoring.exchange.tables import HEADER_SEARCH, Reformatted, Rows
 
 COLUMNS = {
-    "questions": ("question", "variant", "answer", "topic", "class"),
-    "dialogues": ("dialogue", "text", "question", "response", "focus", "known", "second_question", "kept_out"),
+    "questions": ("question", "variant", "answer", "topic", "class", "row_id"),
+    "dialogues": (
+        "dialogue",
+        "text",
+        "question",
+        "response",
+        "focus",
+        "known",
+        "second_question",
+        "kept_out",
+        "row_id",
+    ),
     "responses": (
         *("response", "class", "text", "topic", "focus", "speech_act", "grounding_act", "attributes"),
-        *("conditions", "tags"),
+        *("conditions", "tags", "row_id"),
     ),
-    "facts": ("fact", "value"),
+    "facts": ("fact", "value", "row_id"),
 }
 _REQUIRED = {"responses": {"response", "class", "text"}, "facts": {"fact", "value"}}
 _NAMES = {name + plural: name for names in COLUMNS.values() for name in names for plural in ("", "s")} | {

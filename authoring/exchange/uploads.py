@@ -3,20 +3,15 @@
 import io
 import zipfile
 from collections.abc import Sequence
-from datetime import timedelta
 from urllib.parse import quote, unquote
 
-from django.contrib.auth.models import User
 from django.core.files.uploadedfile import UploadedFile
-from django.utils import timezone
 
 from authoring.base.errors import Refusal
 from authoring.base.wording import one_line
-from authoring.content.models import Character
 from authoring.exchange.files import File, check_size, is_hidden
-from authoring.exchange.models import Upload
-
-UPLOAD_LIFE = timedelta(days=1)
+from authoring.training.files import read_upload, write_file
+from authoring.training.models import Job
 
 
 def uploaded_files(uploads: Sequence[UploadedFile], paths: Sequence[str] = ()) -> list[File]:
@@ -30,16 +25,15 @@ def uploaded_files(uploads: Sequence[UploadedFile], paths: Sequence[str] = ()) -
     return [File("/".join(steps), upload.read(), steps[0]) for upload, steps in placed if not is_hidden(steps[1:])]
 
 
-def keep_files(character: Character, files: Sequence[File], *, by: User) -> Upload:
-    Upload.objects.filter(created__lt=timezone.now() - UPLOAD_LIFE).delete()
+def keep_files(job: Job, files: Sequence[File]) -> None:
     data = io.BytesIO()
-    with zipfile.ZipFile(data, "w") as archive:
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for number, file in enumerate(files):
             archive.writestr(f"{number}:{quote(file.origin)}:{file.path}", file.data)
-    return character.uploads.create(author=by, data=data.getvalue())
+    write_file(job, data.getvalue())
 
 
-def kept_files(upload: Upload) -> list[File]:
-    with zipfile.ZipFile(io.BytesIO(upload.data)) as archive:
+def kept_files(job: Job) -> list[File]:
+    with zipfile.ZipFile(io.BytesIO(read_upload(job))) as archive:
         entries = ((name.split(":", 2), archive.read(name)) for name in archive.namelist())
         return [File(path, data, unquote(origin)) for (_, origin, path), data in entries]

@@ -1,7 +1,7 @@
 """Writes rows, and notes how to take each write back."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -10,11 +10,14 @@ from django.db.models import Model
 from django.db.models.fields.reverse_related import ManyToOneRel
 from django.utils import timezone
 
-from authoring.base.rows import Row, among, batches, plain, values_of
+from authoring.base.grouping import grouped
+from authoring.base.rows import Row, among, in_parts, plain, values_of
 from authoring.base.wording import one_line
-from authoring.content.locking import locked
+from authoring.content.locking import locked, refuse_while_saving
 from authoring.content.models import Character, Question
 from authoring.history.models import Action, Mention, Step
+
+ROWS_A_STEP = 2_000
 
 
 class Recorder:
@@ -26,13 +29,15 @@ class Recorder:
         self.summary = summary
         self.steps: list[Step] = []
         self.question_ids: set[int] = set()
+        self.undoes: Action | None = None
         self.action: Action | None = None
 
     def create(self, rows: Iterable[Row]) -> list[Row]:
         created = list(rows)
-        if created:
-            type(created[0])._base_manager.bulk_create(created, batch_size=2_000)
-            self._note(Step.Kind.CREATED, created, dict.fromkeys(row.pk for row in created))
+        for part in in_parts(created, ROWS_A_STEP):
+            with self._step(Step.Kind.CREATED, part) as noted:
+                type(part[0])._base_manager.bulk_create(part)
+                noted.update(dict.fromkeys(row.pk for row in part))
         return created
 
     def add(self, row: Row) -> Row:
@@ -43,23 +48,19 @@ class Recorder:
         self.update_each((row, values) for row in rows)
 
     def update_each(self, changes: Iterable[tuple[Model, Mapping[str, Any]]]) -> None:
-        noted, changed = {}, []
-        alike: dict[str, tuple[dict[str, Any], list[int]]] = {}
-        for row, values in changes:
-            new = {name: value for name, value in values.items() if getattr(row, name) != value}
-            if not new:
-                continue
-            self._mention(row)
-            noted[row.pk] = [{name: plain(getattr(row, name)) for name in new}, {n: plain(v) for n, v in new.items()}]
-            for name, value in new.items():
-                setattr(row, name, value)
-            changed.append(row)
-            alike.setdefault(repr(new), (new, []))[1].append(row.pk)
-        for new, ids in alike.values():
-            for batch in batches(type(changed[0])._base_manager.all(), "pk", ids):
-                batch.update(**new)
-        if changed:
-            self._note(Step.Kind.UPDATED, changed, noted)
+        differing = (
+            (row, {n: value for n, value in values.items() if getattr(row, n) != value}) for row, values in changes
+        )
+        for part in in_parts([(row, new) for row, new in differing if new], ROWS_A_STEP // 4):
+            with self._step(Step.Kind.UPDATED, [row for row, _ in part]) as noted:
+                for row, new in part:
+                    self._mention(row)
+                    noted[row.pk] = [{n: plain(getattr(row, n)) for n in new}, {n: plain(v) for n, v in new.items()}]
+                    for name, value in new.items():
+                        setattr(row, name, value)
+                for alike in grouped((repr(new), (row, new)) for row, new in part).values():
+                    row, new = alike[0]
+                    type(row)._base_manager.filter(pk__in=[each.pk for each, _ in alike]).update(**new)
 
     def delete(self, rows: Iterable[Model]) -> None:
         """Delete the rows, and record what happens to the rows that point at them."""
@@ -74,15 +75,40 @@ class Recorder:
                 self.delete(dependants)
         # Read again: a dependant reached by two paths may have gone, or changed, since it was loaded.
         table = type(doomed[0])._base_manager.all()
-        if doomed := among(table, "pk", ids):
-            self._note(Step.Kind.DELETED, doomed, {row.pk: values_of(row) for row in doomed})
-            for batch in batches(table, "pk", ids):
-                batch.delete()
+        for part in in_parts(among(table, "pk", ids), ROWS_A_STEP // 4):
+            with self._step(Step.Kind.DELETED, part) as noted:
+                noted.update({row.pk: values_of(row) for row in part})
+                table.filter(pk__in=list(noted)).delete()
 
-    def _note(self, kind: str, rows: Sequence[Model], noted: dict[int, Any]) -> None:
-        self.steps.append(Step(kind=kind, table=rows[0]._meta.label_lower, rows=noted))
+    @contextmanager
+    def _step(self, kind: str, rows: Sequence[Model]) -> Iterator[dict[int, Any]]:
+        """The block writes the rows, and fills in what the history is to hold of each."""
+        step = Step(kind=kind, table=rows[0]._meta.label_lower, rows={})
+        with self._writing(step):
+            yield step.rows
+        self.steps.append(step)
         for row in rows:
             self._mention(row)
+
+    def _writing(self, step: Step) -> AbstractContextManager[None]:
+        return nullcontext()
+
+    def finish(self, action: Action) -> None:
+        """Save the action, under the character's lock."""
+        character = self.character
+        if action.revises:
+            character.revision += 1
+            Character.objects.filter(pk=character.pk).update(revision=character.revision, revised=timezone.now())
+        action.summary, action.revision = one_line(self.summary), character.revision
+        if self.undoes:
+            action.undoes = self.undoes
+            Action.objects.filter(pk=self.undoes.pk).update(undone=True)
+        action.save()
+        for step in self.steps:
+            step.action = action
+        Step.objects.bulk_create(step for step in self.steps if step.pk is None)
+        Mention.objects.bulk_create(Mention(action=action, question_id=pk) for pk in self.question_ids)
+        self.action = action
 
     def _mention(self, row: Model) -> None:
         if question_id := row.pk if isinstance(row, Question) else getattr(row, "question_id", None):
@@ -107,22 +133,8 @@ def recording(
     `revises=False` is for changes that no model learns from.
     """
     with locked(character):
+        refuse_while_saving(character)
         recorder = Recorder(character, by, summary)
         yield recorder
-        if not recorder.steps:
-            return
-        if revises:
-            character.revision += 1
-            Character.objects.filter(pk=character.pk).update(revision=character.revision, revised=timezone.now())
-        recorder.action = action = Action.objects.create(
-            character=character,
-            author=by,
-            summary=one_line(recorder.summary),
-            revises=revises,
-            revision=character.revision,
-            annotating=annotating,
-        )
-        for step in recorder.steps:
-            step.action = action
-        Step.objects.bulk_create(recorder.steps)
-        Mention.objects.bulk_create(Mention(action=action, question_id=pk) for pk in recorder.question_ids)
+        if recorder.steps:
+            recorder.finish(Action(character=character, author=by, revises=revises, annotating=annotating))

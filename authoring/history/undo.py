@@ -11,8 +11,9 @@ from django.db.models import Model, Q
 from authoring.base.errors import Refusal
 from authoring.base.rows import among, plain, typed
 from authoring.base.wording import quoted
+from authoring.history.large import recording_many
 from authoring.history.models import Action, Step
-from authoring.history.recorder import Recorder, dependants_of, recording
+from authoring.history.recorder import Recorder, dependants_of
 
 
 class _Overtaken(Exception):
@@ -21,27 +22,25 @@ class _Overtaken(Exception):
 
 def undo(action: Action, *, by: User) -> Action | None:
     """Undo all of the action, or nothing: work done on top of it is never swept away."""
-    summary = f"Redid: {action.undoes.summary}" if action.undoes and not action.undoes.undoes_id else None
+    is_redo = action.undoes and not action.undoes.undoes_id
+    summary = f"Redid: {action.undoes.summary}" if action.undoes and is_redo else f"Undid: {action.summary}"
+    steps = list(action.steps.reverse())
+    size, row = sum(len(step.rows) for step in steps), Action.objects.filter(pk=action.pk)
     try:
-        with recording(
-            action.character,
-            by,
-            summary or f"Undid: {action.summary}",
-            annotating=action.annotating,
-            revises=action.revises,
+        with recording_many(
+            action.character, by, size, summary, annotating=action.annotating, revises=action.revises
         ) as changes:
-            if not Action.objects.filter(pk=action.pk, undone=False).update(undone=True):
+            if not row.filter(undone=False).exists():
                 raise Refusal(f"{quoted(action.summary)} has already been undone.")
-            for step in action.steps.reverse():
+            for step in steps:
                 _reverse(step, changes)
             connection.check_constraints({apps.get_model(step.table)._meta.db_table for step in changes.steps})
+            changes.undoes = action
     except (_Overtaken, IntegrityError):
         raise Refusal(
             f"{quoted(action.summary)} cannot be undone yet, because later changes build on it. "
             "Undo those first, from the History page."
         ) from None
-    if changes.action:
-        Action.objects.filter(pk=changes.action.pk).update(undoes=action)
     return changes.action
 
 

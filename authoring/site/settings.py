@@ -23,6 +23,8 @@ SECRET_KEY = env.str("BEDSIDE_SECRET_KEY", default="") or secret_key(HOME)
 ENCODER = env.str("BEDSIDE_ENCODER", default="")
 SECOND_ENCODER = env.str("BEDSIDE_SECOND_ENCODER", default="")
 MODELS_IN_MEMORY = env.int("BEDSIDE_MODELS_IN_MEMORY", default=8)
+IMPORT_WAIT_SECONDS = 2
+"""How long a request waits for its import, before the page shows the progress instead."""
 
 PUBLIC_URL = env.str("BEDSIDE_URL", default="").rstrip("/")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]

@@ -55,6 +55,8 @@ class Claim:
             logger.info("Job %s was cancelled or taken over", self.job.pk)
         except Refusal as refusal:
             self._fail(str(refusal))
+        except MemoryError:
+            self._fail("There was not enough memory for this.")
         except Exception as error:
             logger.exception("Job %s failed", self.job.pk)
             self._fail(f"Something went wrong ({type(error).__name__}). The server’s log has the details.")

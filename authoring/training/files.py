@@ -1,14 +1,13 @@
-"""Models' files, kept in the database in parts.
+"""Models' files and uploads, kept in the database in parts.
 
 SQLite has one writer at a time. Writing or deleting a whole file at once would keep every learner's turn waiting.
 """
 
 import hashlib
-import time
-from collections.abc import Iterable, Iterator
 
-from django.db import connection, transaction
+from django.db import transaction
 
+from authoring.base.rows import then_pause
 from authoring.training.models import FilePart, Job, Model, ModelFile
 
 PART_BYTES = 2**19
@@ -17,8 +16,9 @@ PART_BYTES = 2**19
 def write_file(job: Job, data: bytes) -> ModelFile:
     """The file belongs to no model until the job ends well."""
     file = ModelFile.objects.create(job=job)
-    for start in _with_pauses(range(0, len(data), PART_BYTES)):
-        file.parts.create(data=data[start : start + PART_BYTES])
+    for start in range(0, len(data), PART_BYTES):
+        with then_pause():
+            file.parts.create(data=data[start : start + PART_BYTES])
     return file
 
 
@@ -42,18 +42,14 @@ def replace_file(model_id: int, old_digest: str, data: bytes) -> None:
             file.parts.create(data=data[start : start + PART_BYTES])
 
 
+def read_upload(job: Job) -> bytes:
+    return b"".join(FilePart.objects.filter(file__job=job).order_by("pk").values_list("data", flat=True))
+
+
 def sweep_files() -> None:
-    """Delete the files of deleted models, and of jobs that did not end well."""
-    for file in ModelFile.objects.filter(model=None).exclude(job__state=Job.State.RUNNING):
-        for pk in _with_pauses(list(file.parts.values_list("pk", flat=True))):
-            FilePart.objects.filter(pk=pk).delete()
+    """Delete the files of deleted models, and of jobs that are over."""
+    for file in ModelFile.objects.filter(model=None).exclude(job__state__in=[Job.State.RUNNING, Job.State.PREVIEWED]):
+        for pk in list(file.parts.values_list("pk", flat=True)):
+            with then_pause():
+                FilePart.objects.filter(pk=pk).delete()
         file.delete()
-
-
-def _with_pauses(steps: Iterable[int]) -> Iterator[int]:
-    """SQLite has no queue of writers: one that waits sleeps and tries again, and so needs a gap to get in."""
-    for step in steps:
-        started = time.perf_counter()
-        yield step
-        if connection.vendor == "sqlite":
-            time.sleep(time.perf_counter() - started)

@@ -19,6 +19,7 @@ SILENCE = timedelta(seconds=12)
 RESEND_AFTER = timedelta(seconds=15)
 QUIET_BEFORE_RETRAINING = timedelta(seconds=10)
 ATTEMPTS = 3
+PREVIEW_LIFE = timedelta(days=1)
 
 
 @transaction.atomic
@@ -72,7 +73,13 @@ def rescue_jobs() -> None:
     """Queue again the jobs whose worker has gone silent, and send again those that nobody has picked up."""
     now = timezone.now()
     silent = Job.objects.light().filter(state=Job.State.RUNNING, heartbeat__lt=now - SILENCE)
-    for job in silent:
+    imports = Job.objects.filter(kind=Job.Kind.IMPORT)
+    expired = imports.filter(state=Job.State.PREVIEWED, heartbeat__lt=now - PREVIEW_LIFE)
+    for job_id in expired.values_list("pk", flat=True):
+        expired.filter(pk=job_id).update(state=Job.State.CANCELLED, result=None)
+    for job in silent.filter(kind=Job.Kind.IMPORT):
+        end_job(job.pk, Job.State.FAILED, "The server stopped during this import, so nothing of it was kept.")
+    for job in silent.exclude(kind=Job.Kind.IMPORT):
         logger.warning("Job %s lost its worker in attempt %s", job.pk, job.attempt)
         if job.attempt >= ATTEMPTS:
             message = f"The worker stopped {ATTEMPTS} times during this job. It may have run out of memory."

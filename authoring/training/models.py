@@ -21,11 +21,13 @@ class Job(models.Model):
         PREDICT = "predict"
         EVALUATE = "evaluate"
         FOLD = "fold"
+        IMPORT = "import"
 
     class State(models.TextChoices):
         QUEUED = "queued"
         RUNNING = "running"
         SPLIT = "split", "Waiting for its parts"
+        PREVIEWED = "previewed", "Waiting for its author"
         DONE = "done"
         FAILED = "failed"
         CANCELLED = "cancelled"

@@ -1,5 +1,6 @@
 import pytest
 from django.contrib.auth.models import User
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.urls import reverse
 
@@ -40,13 +41,14 @@ def quick(settings, transactional_db):
     settings.ENCODER = "none"
 
 
+def as_bytes(data):
+    return data.encode() if isinstance(data, str) else data
+
+
 def import_text(character, by=None, **files):
     """`questions_csv="…"` imports that text as questions.csv."""
-    made = [
-        File(".".join(name.rsplit("_", 1)), data.encode() if isinstance(data, str) else data)
-        for name, data in files.items()
-    ]
-    return import_readings(character, read_files(made), by=by)
+    made = [File(".".join(name.rsplit("_", 1)), as_bytes(data)) for name, data in files.items()]
+    return import_readings(character, read_files(made, character=character), by=by)
 
 
 def run_waiting_jobs():
@@ -85,6 +87,15 @@ class Member:
 
     def send(self, view, *arguments, **body):
         return self.client.post(self.url(view, *arguments), body, content_type="application/json")
+
+    def preview(self, **files):
+        """As `import_text` takes them."""
+        uploads = [SimpleUploadedFile(".".join(name.rsplit("_", 1)), as_bytes(data)) for name, data in files.items()]
+        return self.post("preview-import", files=uploads)
+
+    def confirm(self, preview, apply="one", **choices):
+        job, digest = preview.context["job"], preview.context["preview"].digest
+        return self.post("import-job", job.pk, digest=digest, apply=apply, **choices)
 
     def undo(self, action=None):
         return self.post("undo", (action or self.character.actions.first()).pk)

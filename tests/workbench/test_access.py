@@ -19,11 +19,11 @@ LOWEST_ROLE = {
     Role.AUTHOR: """
         settings describe-character set-error-rate set-retraining copy-character questions add-question bulk-questions
         topics change-topic question save-question delete-question merge-question add-variants check-wordings regroup
-        pin-check change-variant unpin-check try-it file-text settle exchange preview-import confirm-import export
+        pin-check change-variant unpin-check try-it file-text settle exchange preview-import import-job export
         history retrain cancel-job models publish compare report report-questions report-failures relabel
         report-confusions keep-apart report-responses report-confidence report-evaluation class sharing export-grades
         learner-result grade-review correct-turn checklist add-checklist-items change-checklist-item
-        preview-bot save-pattern check-pattern relate-question set-class concepts add-concept concept-options concept
+        save-pattern check-pattern relate-question set-class concepts add-concept concept-options concept
         concept-questions concept-suggestions save-concept move-concept delete-concept replacements change-replacement
         response-classes add-class class-options clarify-class fallback-class response-class change-class
         change-response add-condition remove-condition facts change-fact
@@ -99,7 +99,6 @@ def test_another_characters_rows_cannot_be_reached_through_ones_own(published, o
         "action_id": published.actions.first(),
         "job_id": published.jobs.first(),
         "failure_id": published.models.get().report.failures.first(),
-        "upload_id": published.uploads.create(author=owner.user, data=b""),
         "membership_id": published.memberships.first(),
         "invitation_id": published.invitations.get(),
         "token_id": published.api_tokens.get(),

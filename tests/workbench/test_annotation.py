@@ -202,7 +202,7 @@ def replies(patient, turn, annotator, colleague):
 
 def test_a_disagreement_over_the_response_is_no_label_in_a_sheet_or_a_copy(patient, turn, replies, author):
     assert trained_as(turn).questions == ()
-    assert "2,ever drink wine,\r\n" in export_character(patient, ".dialogues.csv").decode()
+    assert "2,ever drink wine,,r" in export_character(patient, ".dialogues.csv").decode()
     assert not Variant.objects.filter(
         question__character=copy_character(patient, "Copy", by=author.user), text=turn.text
     )

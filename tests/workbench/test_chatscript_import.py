@@ -298,22 +298,20 @@ def test_an_exported_top_file_reads_back_the_same(character):
 
 
 def test_the_page_previews_any_bot_and_imports_each(author, character):
-    page = author.post("preview-import", files=[zipped()]).text
-    upload = character.uploads.get().pk
+    page = author.post("preview-import", files=[zipped()])
 
-    assert all(words in page for words in ("has 2 bots", "add 4 questions", "Line 5, column 1", "Mr Lee (bo)"))
-    assert "Mr Lee (ann)" in author.post("preview-bot", upload, bot="bo").text
+    assert all(words in page.text for words in ("has 2 bots", "add 4 questions", "Line 5, column 1", "Mr Lee (bo)"))
+    assert "Mr Lee (ann)" in author.post("import-job", page.context["job"].pk, bot="bo").text
     assert not character.questions.exists()
-    author.post("confirm-import", upload, bot="ann", every_bot="yes")
+    author.confirm(page, "all", bot="ann")
     assert answers(character, "Do you drink") == ["A glass at weekends."]
     assert answers(find_character("Mr Lee (bo)"), "Do you drink") == ["Never touch it."]
 
 
 def test_importing_each_bot_never_writes_to_a_strangers_character(author, character, owner):
     theirs = create_character("Mr Lee (bo)", owner=owner.user)
-    author.post("preview-import", files=[zipped()])
 
-    author.post("confirm-import", character.uploads.get().pk, every_bot="yes")
+    author.confirm(author.post("preview-import", files=[zipped()]), "all")
 
     assert not theirs.questions.exists()
     assert author.user.memberships.get(character__name=theirs.name).character.questions.exists()

@@ -21,6 +21,7 @@ from authoring.exchange.formats import sheet_writer
 from authoring.exchange.gather import gather_content, gather_dialogues
 from authoring.exchange.importing import read_files
 from authoring.exchange.package import Package
+from authoring.exchange.stamps import Stamper
 from authoring.exchange.tables import write_workbook
 from ranking import Question, Response
 from tests.workbench.conftest import DIALOGUES, QUESTIONS, chat, import_text
@@ -185,12 +186,16 @@ def test_a_corrected_sheet_updates_answers_and_labels(patient):
 def test_the_preview_says_what_will_change_and_changes_nothing(patient, author):
     sheet = SimpleUploadedFile("new.csv", b"question,answer,notes\nDo you smoke?,Ten a day.,x\nAny rash?,No.,")
 
-    preview = author.post("preview-import", files=sheet).text
+    preview = author.post("preview-import", files=sheet)
 
-    assert all(words in preview for words in ("add 1 question", "Never. → Ten a day.", "“notes” is not used"))
+    assert all(words in preview.text for words in ("add 1 question", "Never. → Ten a day.", "“notes” is not used"))
     assert patient.questions.count() == 5
-    author.post("confirm-import", patient.uploads.get().pk)
+    author.confirm(preview)
     assert patient.questions.count() == 6
+
+
+def unstamped(character):
+    return [row.rpartition(b",")[0] for row in export_character(character, ".dialogues.csv").splitlines()]
 
 
 @pytest.mark.parametrize("ending", ["csv", "xlsx", "json"])
@@ -200,7 +205,7 @@ def test_an_export_reads_back_the_same(patient, ending):
     import_text(copy, **{f"out_{ending}": data})
 
     assert gather_content(copy) == gather_content(patient)
-    assert export_character(copy, ".dialogues.csv") == export_character(patient, ".dialogues.csv") or ending == "csv"
+    assert unstamped(copy) == unstamped(patient) or ending == "csv"
     assert import_text(patient, **{f"out_{ending}": data}).is_empty
 
 
@@ -252,7 +257,7 @@ def test_any_text_survives_both_kinds_of_sheet(question, variant, answer):
     )
 
     for name, write in (("a.csv", sheet_writer.question_csv), ("a.xlsx", sheet_writer.workbook)):
-        back = read(write(package), name)
+        back = read(write(package, Stamper(1)), name)
         assert (back.questions, back.answers) == ([Question(question, (variant,))], {question: [reply]})
 
 

@@ -1,21 +1,23 @@
 """Each named dialogue gets a learner of its own, and an annotation takes any number of questions."""
 
+from typing import Any
+
 import django.db.models.deletion
 from django.db import migrations, models
 
 from authoring.history.migrating import edit_steps, split_off
 
 
-def split_tables(apps, schema_editor):
-    def name_learner(pk, values):
+def split_tables(apps: Any, schema_editor: Any) -> None:
+    def name_learner(pk: Any, values: Any) -> None:
         if "learner" in values:
             values["learner_name"] = values.pop("learner")
             values["learner_id"] = pk if values["learner_name"] else None
 
-    def learner(row):
+    def learner(row: Any) -> Any:
         return {"name": row["learner_name"]} if row["learner_name"] else None
 
-    def second(row):
+    def second(row: Any) -> Any:
         return row["second_question_id"] and {"annotation_id": row["id"], "question_id": row["second_question_id"]}
 
     edit_steps(apps, "dialogues.dialogue", name_learner)
@@ -27,11 +29,11 @@ def split_tables(apps, schema_editor):
     schema_editor.connection.check_constraints()
 
 
-def key():
+def key() -> Any:
     return ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID"))
 
 
-def pointing_at(table, related_name, **options):
+def pointing_at(table: Any, related_name: Any, **options: Any) -> Any:
     return models.ForeignKey(table, django.db.models.deletion.CASCADE, related_name=related_name, **options)
 
 

@@ -2,10 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
 from authoring.base.errors import Refusal, at
+from authoring.base.grouping import grouped
 from authoring.base.wording import (
     MADE_NAME_LIMIT,
     NAME_LIMIT,
@@ -23,6 +24,7 @@ from authoring.exchange.conditions import parse_condition
 from authoring.exchange.files import File
 from authoring.exchange.package import Label, LoggedDialogue, LoggedTurn, Package, Reading
 from authoring.exchange.sheet import NotASheet, Row, Sheet, header_score, not_a_sheet
+from authoring.exchange.stamps import STAMP, Stamper
 from authoring.exchange.tables import TEXT_SUFFIXES, WORKBOOK_SUFFIXES, read_tables
 from ranking.corpus import Intention, Question, Response
 
@@ -30,7 +32,8 @@ _YES = {"yes", "y", "true", "1", "x"}
 _NO = {"", "no", "n", "false", "0"}
 
 
-def read(files: list[File]) -> list[Reading]:
+def read(files: list[File], character_id: int | None = None) -> list[Reading]:
+    """With the id of the character that they go into, the rows that it exported are told from new ones."""
     readings = []
     for file in [file for file in files if file.suffix in TEXT_SUFFIXES | WORKBOOK_SUFFIXES]:
         found, faults, tables = [], [], read_tables(file, header_score)
@@ -46,16 +49,44 @@ def read(files: list[File]) -> list[Reading]:
         files.remove(file)
         for sheet in found:
             readings.append(Reading(sheet.name, Package(), sheet.notices))
-            _READERS[sheet.kind](sheet, readings[-1])
+            plain = (
+                _set_exported_aside(sheet, Stamper(character_id), readings[-1])
+                if character_id and STAMP in sheet.columns
+                else sheet
+            )
+            _READERS[sheet.kind](sheet, plain, readings[-1])
         readings[-1].notices += [f"{fault} It was ignored." for fault in faults]
         readings[-1].notices += [f"{name} is hidden or empty, and was ignored." for name in tables if not tables[name]]
     return readings
 
 
-def _questions(sheet: Sheet, reading: Reading) -> None:
+def _set_exported_aside(sheet: Sheet, stamper: Stamper, reading: Reading) -> list[Row]:
+    """Move exported rows into the reading, and return the rest. Among copies, the least edited is the original."""
+    rows = [(row, stamper.read(sheet.kind, row.place, _cells(sheet, row))) for row in sheet]
+    alike = grouped((row[STAMP], exported) for row, exported in rows if exported)
+    originals = {id(min(copies, key=lambda each: len(each.edits))) for copies in alike.values()}
+    others, above = [], None
+    for row, exported in rows:
+        if exported and id(exported) in originals:
+            reading.exported.append(above := exported)
+        elif sheet.kind == "dialogues" and above and row["dialogue"] == above.cells.get("dialogue"):
+            above.added_after = [*(above.added_after or ()), _cells(sheet, row)]
+        elif sheet.kind == "questions" and exported and "question" not in exported.edits:
+            # What a copy merely repeats must not undo what has changed since.
+            others.append(replace(row, cells={"question": row["question"]} | exported.edits))
+        else:
+            others.append(row)
+    return others
+
+
+def _cells(sheet: Sheet, row: Row) -> dict[str, str]:
+    return {name: "\n".join(row.variants) if name == "variant" else row[name] for name in sheet.columns if name}
+
+
+def _questions(sheet: Sheet, rows: Iterable[Row], reading: Reading) -> None:
     questions: dict[str, Question] = {}
     variants: dict[str, list[str]] = defaultdict(list)
-    for row in sheet:
+    for row in rows:
         with at(row.place):
             if not row["question"]:
                 raise Refusal("the “question” cell is empty. Repeat the question on each of its rows.")
@@ -80,10 +111,10 @@ def _one_value(question: Question, column: str, earlier: str, row: Row) -> str:
     return earlier or value
 
 
-def _dialogues(sheet: Sheet, reading: Reading) -> None:
+def _dialogues(sheet: Sheet, rows: Iterable[Row], reading: Reading) -> None:
     turns: dict[str, list[LoggedTurn]] = defaultdict(list)
     previous, resumed = "", []
-    for number, row in enumerate(sheet, 1):
+    for number, row in enumerate(rows, 1):
         with at(row.place):
             if "dialogue" in sheet.columns and not row["dialogue"]:
                 raise Refusal("the “dialogue” cell is empty. Repeat the dialogue’s name on each of its rows.")
@@ -91,7 +122,7 @@ def _dialogues(sheet: Sheet, reading: Reading) -> None:
             if name != previous and name in turns:
                 resumed.append(f"{row.place}: dialogue {quoted(name)} goes on here, after other dialogues’ rows.")
             previous = name
-            turns[name].append(_turn(sheet, row))
+            turns[name].append(turn_in(_cells(sheet, row)))
             if row["response"]:
                 reading.places.setdefault(one_line(row["response"]), row.place)
     if resumed:
@@ -101,7 +132,8 @@ def _dialogues(sheet: Sheet, reading: Reading) -> None:
     reading.package.dialogues = [LoggedDialogue(name, tuple(said)) for name, said in turns.items()]
 
 
-def _turn(sheet: Sheet, row: Row) -> LoggedTurn:
+def turn_in(cells: Mapping[str, str]) -> LoggedTurn:
+    row = defaultdict(str, {"focus": "?", "known": "?"} | dict(cells))
     asked = [text for text in (row["question"], *row["second_question"].splitlines()) if text.strip()]
     if row["response"] and not asked:
         raise Refusal("this turn names a response but no question. Fill in the question, or clear the response.")
@@ -111,39 +143,44 @@ def _turn(sheet: Sheet, row: Row) -> LoggedTurn:
     return LoggedTurn(
         checked(row["text"], "turn’s text", TURN_LIMIT),
         labels=(Label(questions, one_line(row["response"])),) if asked else (),
-        focus=names_in(row["focus"]) if "focus" in sheet.columns and row["focus"] != "?" else None,
-        known=names_in(row["known"]) if "known" in sheet.columns and row["known"] != "?" else None,
+        focus=names_in(row["focus"]) if row["focus"] != "?" else None,
+        known=names_in(row["known"]) if row["known"] != "?" else None,
         kept_out=key_of(row["kept_out"]) in _YES,
     )
 
 
-def _responses(sheet: Sheet, reading: Reading) -> None:
+def _responses(sheet: Sheet, rows: Iterable[Row], reading: Reading) -> None:
     responses: dict[str, Response] = {}
-    for row in sheet:
+    for row in rows:
         with at(row.place):
-            if not row["text"]:
-                raise Refusal("the response has no text.")
-            response = Response(
-                checked(row["response"], "response’s name", MADE_NAME_LIMIT),
-                checked(row["class"], "response’s class", MADE_NAME_LIMIT),
-                checked_prose(row["text"], "response"),
-                Intention(
-                    one_line(row["topic"]),
-                    names_in(row["focus"]),
-                    one_line(row["speech_act"]),
-                    one_line(row["grounding_act"]),
-                    names_in(row["attributes"]),
-                ),
-                tuple(parse_condition(line) for line in row["conditions"].splitlines() if line.strip()),
-                tuple(split_list(row["tags"])),
-            )
+            response = response_in(row.cells)
             if responses.setdefault(key_of(response.name), response) != response:
                 raise Refusal(f"another response above is also called {quoted(response.name)}. Give each its own name.")
     reading.package.responses = list(responses.values())
 
 
-def _facts(sheet: Sheet, reading: Reading) -> None:
-    for row in sheet:
+def response_in(cells: Mapping[str, str]) -> Response:
+    row = defaultdict(str, cells)
+    if not row["text"]:
+        raise Refusal("the response has no text.")
+    return Response(
+        checked(row["response"], "response’s name", MADE_NAME_LIMIT),
+        checked(row["class"], "response’s class", MADE_NAME_LIMIT),
+        checked_prose(row["text"], "response"),
+        Intention(
+            one_line(row["topic"]),
+            names_in(row["focus"]),
+            one_line(row["speech_act"]),
+            one_line(row["grounding_act"]),
+            names_in(row["attributes"]),
+        ),
+        tuple(parse_condition(line) for line in row["conditions"].splitlines() if line.strip()),
+        tuple(split_list(row["tags"])),
+    )
+
+
+def _facts(sheet: Sheet, rows: Iterable[Row], reading: Reading) -> None:
+    for row in rows:
         with at(row.place):
             name, value = checked(row["fact"], "fact’s name", NAME_LIMIT), checked_prose(row["value"], "fact")
             if reading.package.facts.setdefault(name, value) != value:
@@ -154,7 +191,7 @@ def names_in(cell: str) -> tuple[str, ...]:
     return tuple(re.sub("[,;]", " ", one_line(cell)).split())
 
 
-_READERS: dict[str, Callable[[Sheet, Reading], None]] = {
+_READERS: dict[str, Callable[[Sheet, Iterable[Row], Reading], None]] = {
     "questions": _questions,
     "dialogues": _dialogues,
     "responses": _responses,

@@ -9,13 +9,13 @@ from authoring.accounts.access import MemberRequest, member_view
 from authoring.accounts.models import Role
 from authoring.base.downloads import download
 from authoring.base.grouping import grouped
-from authoring.exchange.bots import import_every_bot, name_for
+from authoring.exchange.bots import name_for
 from authoring.exchange.exporting import FORMATS, export_character
-from authoring.exchange.files import File
-from authoring.exchange.importing import ACCEPTED, import_readings, preview_import, read_files
-from authoring.exchange.models import Upload
-from authoring.exchange.uploads import keep_files, kept_files, uploaded_files
+from authoring.exchange.import_jobs import Choices, preview_of, resume_import, start_import
+from authoring.exchange.importing import ACCEPTED
+from authoring.exchange.uploads import uploaded_files
 from authoring.pages.http import done
+from authoring.training.models import Job, JobQuerySet
 from ranking.chatscript.notices import Notice
 
 NOTICE_KINDS = {
@@ -34,32 +34,45 @@ NOTICE_KINDS = {
 @member_view(Role.AUTHOR)
 def exchange(request: MemberRequest) -> HttpResponse:
     context = {"formats": FORMATS, "accepted": ACCEPTED, "most_files": settings.DATA_UPLOAD_MAX_NUMBER_FILES}
-    return render(request, "exchange/exchange.html", context)
+    return render(request, "exchange/exchange.html", context | {"job": _imports(request).active().first()})
 
 
 @member_view(Role.AUTHOR, "POST")
 def preview(request: MemberRequest) -> HttpResponse:
-    return _preview(request, uploaded_files(request.FILES.getlist("files"), request.POST.getlist("paths")), None)
+    files = uploaded_files(request.FILES.getlist("files"), request.POST.getlist("paths"))
+    return _state_of(request, start_import(request.character, files, by=request.user))
 
 
-@member_view(Role.AUTHOR, "POST")
-def preview_bot(request: MemberRequest, upload_id: int) -> HttpResponse:
-    upload = get_object_or_404(request.character.uploads, pk=upload_id, author=request.user)
-    return _preview(request, kept_files(upload), upload)
+@member_view(Role.AUTHOR, "GET", "POST")
+def import_job(request: MemberRequest, job_id: int) -> HttpResponse:
+    """A POST previews again with other choices or, given the digest of a preview, applies it."""
+    job, form = get_object_or_404(_imports(request), pk=job_id), request.POST
+    if request.method == "POST":
+        previewed = form.get("digest", "") if "apply" in form else ""
+        job = resume_import(job, Choices(form.get("bot", ""), "settle" in form, form.get("apply") == "all", previewed))
+    return _state_of(request, job)
 
 
-def _preview(request: MemberRequest, files: Sequence[File], upload: Upload | None) -> HttpResponse:
+def _imports(request: MemberRequest) -> JobQuerySet:
+    return request.character.jobs.filter(kind=Job.Kind.IMPORT, author=request.user)
+
+
+def _state_of(request: MemberRequest, job: Job) -> HttpResponse:
     character = request.character
-    readings = read_files(files, bot=request.POST.get("bot"), character=character)
-    outcome = preview_import(character, readings, by=request.user)
-    script = next((reading.script for reading in readings if reading.script), None)
-    others = [name_for(character, bot) for bot in script.other_bots] if script else []
-    if upload is None and (others or not outcome.is_empty):
-        upload = keep_files(character, files, by=request.user)
-    context: dict[str, object] = {"outcome": outcome, "upload": upload, "script": script, "others": others}
-    if script:
-        context["located"] = _by_kind_and_file(script.notices)
-        context["rules"] = [script.counts["labelled rules with an answer"], script.counts["labelled rules"]]
+    if job.state == Job.State.DONE and job.result:
+        if others := job.result["others"]:
+            return done(request, f"Imported {', '.join([character.name, *others])}.", reverse("home"))
+        return done(request, character.actions.filter(pk=job.result["action"]).first(), character.get_absolute_url())
+    context: dict[str, object] = {"job": job}
+    if job.state == Job.State.PREVIEWED:
+        found = preview_of(job)
+        context |= {"preview": found, "outcome": found.outcome}
+        if project := found.project:
+            context["script"], context["located"] = project, _by_kind_and_file(project.notices)
+            context["others"] = [name_for(character, bot) for bot in project.other_bots]
+            context["rules"] = [
+                project.counts.get(name, 0) for name in ("labelled rules with an answer", "labelled rules")
+            ]
     return render(request, "exchange/preview.html", context)
 
 
@@ -70,19 +83,6 @@ def _by_kind_and_file(notices: Sequence[Notice]) -> list[tuple[str, int, list[tu
         for kind, title in NOTICE_KINDS.items()
         if kind in kinds
     ]
-
-
-@member_view(Role.AUTHOR, "POST")
-def confirm(request: MemberRequest, upload_id: int) -> HttpResponse:
-    character, bot = request.character, request.POST.get("bot")
-    upload = get_object_or_404(character.uploads, pk=upload_id, author=request.user)
-    if "every_bot" in request.POST:
-        made = import_every_bot(character, kept_files(upload), bot, by=request.user)
-        upload.delete()
-        return done(request, f"Imported {', '.join(each.name for each in made)}.", reverse("home"))
-    outcome = import_readings(character, read_files(kept_files(upload), bot=bot, character=character), by=request.user)
-    upload.delete()
-    return done(request, outcome.action, character.get_absolute_url())
 
 
 @member_view(Role.AUTHOR)

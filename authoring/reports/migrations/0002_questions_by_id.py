@@ -4,6 +4,7 @@ import hashlib
 import secrets
 from collections import defaultdict
 from functools import cache
+from typing import Any
 
 from django.db import migrations, models
 
@@ -11,10 +12,10 @@ from authoring.base.wording import key_of
 from authoring.history.migrating import deleted_rows, edit_steps, split_off
 
 
-def give_ids(apps, schema_editor):
+def give_ids(apps: Any, schema_editor: Any) -> None:
     salt = secrets.token_bytes(16)
 
-    def uid(pk):
+    def uid(pk: Any) -> str:
         return hashlib.blake2s(str(pk).encode(), key=salt, digest_size=8).hexdigest()
 
     questions = apps.get_model("content", "Question")
@@ -37,9 +38,10 @@ def give_ids(apps, schema_editor):
     schema_editor.connection.check_constraints()
 
 
-def former_names_by_origin(apps):
+def former_names_by_origin(apps: Any) -> Any:
     """For each former name that a merge left, the question that it was the name of. Then those that an undo left."""
-    steps, merged, leftovers, seen = apps.get_model("history", "Step").objects, {}, set(), set()
+    steps, merged, leftovers = apps.get_model("history", "Step").objects, {}, set()
+    seen: set[int] = set()
     keys = dict(apps.get_model("content", "FormerName").objects.values_list("pk", "key"))
     keys |= {values["id"]: values["key"] for _, values in deleted_rows(apps, "content.formername")}
     gone = {(action.pk, values["key"]): values["id"] for action, values in deleted_rows(apps, "content.question")}
@@ -54,7 +56,7 @@ def former_names_by_origin(apps):
     return merged, leftovers
 
 
-def name_finder(apps, merged):
+def name_finder(apps: Any, merged: Any) -> Any:
     """Gives the row id of the question that a model of some revision meant by a text."""
     living, former, deleted = {}, defaultdict(list), defaultdict(list)
     for pk, character, key in apps.get_model("content", "Question").objects.values_list("pk", "character", "key"):
@@ -70,7 +72,7 @@ def name_finder(apps, merged):
         deleted[action.character_id, values["key"]].insert(0, merged.get(values["id"], values["question_id"]))
 
     @cache
-    def find(character, revision, text):
+    def find(character: Any, revision: Any, text: Any) -> Any:
         name = character, key_of(text)
         then = [pk for until, pk in former[name] if revision is not None and until >= revision]
         return next(
@@ -80,19 +82,19 @@ def name_finder(apps, merged):
     return find
 
 
-def name_questions_by_id(apps, find, uid):
+def name_questions_by_id(apps: Any, find: Any, uid: Any) -> None:
     trained = apps.get_model("training", "Model").objects
     revisions = {
         row[:2]: row[2] for row in trained.exclude(published=None).values_list("character", "number", "revision")
     }
 
-    def identify(character, revision, text):
+    def identify(character: Any, revision: Any, text: Any) -> str:
         return uid(pk) if (pk := find(character, revision, text)) else text
 
-    def convert(character, log):
+    def convert(character: Any, log: Any) -> None:
         texts, revision = {}, revisions.get((character, log["model"]))
 
-        def key(text):
+        def key(text: Any) -> str:
             texts[found := identify(character, revision, text)] = text
             return found
 
@@ -109,7 +111,7 @@ def name_questions_by_id(apps, find, uid):
             convert(character, log)
         turns.objects.bulk_update([turns(pk=pk, log=log) for pk, _, log in rows], ["log"])
     owners = {values["id"]: action.character_id for action, values in deleted_rows(apps, "dialogues.turn")}
-    edit_steps(apps, "dialogues.turn", lambda pk, values: values.get("log") and convert(owners[pk], values["log"]))
+    edit_steps(apps, "dialogues.turn", lambda pk, row: convert(owners[pk], row["log"]) if row.get("log") else None)
 
     predictions = apps.get_model("dialogues", "Prediction").objects
     waiting = list(predictions.all())
@@ -126,7 +128,7 @@ def name_questions_by_id(apps, find, uid):
         report.save(update_fields=["question_ids"])
 
 
-def forget_names(apps, ids):
+def forget_names(apps: Any, ids: Any) -> None:
     """They served only to read logs, and would now stand in the way of undoing their question."""
     apps.get_model("content", "FormerName").objects.filter(pk__in=ids).delete()
     for step in apps.get_model("history", "Step").objects.filter(table="content.formername") if ids else ():
