@@ -50,6 +50,7 @@ def parser() -> argparse.ArgumentParser:
     importing = command("import", "import_files", "import files or folders, all or nothing")
     importing.add_argument("--character", required=True, metavar="NAME", help="created if it is new")
     importing.add_argument("--bot", metavar="NAME", help="one bot of a ChatScript project (default: its default bot)")
+    importing.add_argument("--bank", choices=["history"], help="turn a bank on, as a station script does by itself")
     importing.add_argument("files", metavar="FILE", nargs="+", type=Path)
 
     export = command("export", "export", "write a character out, in the format of the file's suffix", character=True)

@@ -10,6 +10,7 @@ from authoring.exchange.importing import import_readings, read_files
 def run(options: Namespace) -> None:
     existing = find_character(options.character)
     readings = read_files(files_at(options.files), bot=options.bot, character=existing)
+    readings[0].package.bank = options.bank or readings[0].package.bank
     with nullcontext(existing) if existing else new_character(options.character, owner=None) as character:
         outcome = import_readings(character, readings, by=None)
     for notice in outcome.every_notice:

@@ -10,6 +10,7 @@ from authoring.dialogues.privacy import without_name
 from authoring.exchange.formats import archive, chatscript, rasa_writer, sheet_writer
 from authoring.exchange.gather import gather_content, gather_dialogues
 from authoring.exchange.package import LoggedDialogue, LoggedTurn, Package
+from authoring.exchange.scripts import writer as script_writer
 from authoring.exchange.stamps import Stamper
 
 
@@ -32,6 +33,7 @@ FORMATS = {
     ".csv": Format(
         "Question sheet", "Questions, variants, answers and topics", sheet_writer.question_csv, is_sheet=True
     ),
+    ".md": Format("Station script", "The briefing, lines, notes and mark scheme", script_writer.write),
     ".top": Format("ChatScript", "Concepts, questions, patterns, answers and facts", chatscript.write),
     ".yml": Format("Rasa", "Intents, examples, responses and rules", rasa_writer.write),
     ".json": Format("Everything", "All content and logs, to move to another Bedside", archive.write, True, True),

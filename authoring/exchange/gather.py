@@ -13,8 +13,9 @@ from authoring.content.values import as_tuple, gather_questions, gather_response
 from authoring.dialogues.logs import log_from_json
 from authoring.dialogues.models import Annotation, Turn
 from authoring.dialogues.verdicts import each_verdict
-from authoring.exchange.package import ChecklistEntry, Label, LoggedDialogue, LoggedTurn, Package
+from authoring.exchange.package import ChecklistEntry, Label, LoggedDialogue, LoggedTurn, Package, ScriptPassage
 from authoring.reports.models import Dismissal
+from authoring.stations.values import bank_extension, bank_name
 
 
 def gather_content(character: Character, *, ids: bool = False) -> Package:
@@ -40,6 +41,14 @@ def gather_content(character: Character, *, ids: bool = False) -> Package:
         former_names=dict(by_question(FormerName, "key")),
         merged_ids=dict(by_question(Merge, "uid")) if ids else {},
         accepted_overlaps=dict(by_question(Variant, "text", overlap_accepted=True)),
+        bank=bank_name(character),
+        bank_additions=list(bank_extension(character)) if bank_name(character) else [],
+        passages=[
+            ScriptPassage(
+                row.kind, row.text, row.heading, row.label, row.words, row.flag, str(row.question or ""), row.weight
+            )
+            for row in character.passages.select_related("question")
+        ],
         kept_apart=dict(by_question(Dismissal, "other__text")),
         checklist=[
             ChecklistEntry(text, section, weight, tuple(dict.fromkeys(alternatives[text])))

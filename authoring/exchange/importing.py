@@ -12,17 +12,19 @@ from authoring.exchange.content_merger import ContentMerger
 from authoring.exchange.dialogue_merger import merge_dialogues
 from authoring.exchange.edits import apply_content_edits, apply_turn_edits
 from authoring.exchange.files import File, unzipped
-from authoring.exchange.formats import archive, chatscript, dialogflow, qna_maker, rasa, sheets
+from authoring.exchange.formats import archive, chatscript, dialogflow, qna_maker, rasa, sheets, station
 from authoring.exchange.outcome import Outcome
 from authoring.exchange.package import Reading
 from authoring.exchange.rehearsal import rehearsal
 from authoring.exchange.response_merger import merge_answers, merge_responses
 from authoring.exchange.revision import merge_script
+from authoring.exchange.station_merger import merge_script_and_bank
 from authoring.history.large import recording_many
 
 ACCEPTED = (
-    "Bedside reads sheets (.csv, .tsv, .txt, .xlsx), ChatScript (.top, .tbl), Rasa (.yml), Dialogflow ES (.zip), "
-    "QnA Maker (.tsv, .xlsx) and its own .json."
+    "Bedside reads station scripts (.docx, .pdf, .md, .txt; not from within a folder or zip), sheets (.csv, .tsv, "
+    ".txt, .xlsx), ChatScript (.top, .tbl), Rasa (.yml), Dialogflow ES (.zip), QnA Maker (.tsv, .xlsx) and its own "
+    ".json."
 )
 
 
@@ -30,6 +32,7 @@ def read_files(files: Sequence[File], *, bot: str | None = None, character: Char
     """`bot` picks one of a ChatScript project's. `character` is where the readings will go, if it exists yet."""
     unread = unzipped(files)
     readings = chatscript.read(unread, bot=bot, character=character)
+    readings += station.read(unread, character)
     # Sheets come last, since QnA Maker's exports look like them.
     for reader in (archive, rasa, dialogflow, qna_maker):
         readings += reader.read(unread)
@@ -85,6 +88,8 @@ def import_readings(
         )
         apply_turn_edits(content, exported, settle=settle)
         for reading in readings:
+            with at(reading.source):
+                merge_script_and_bank(content, reading)
             merge_dialogues(content, reading)
         if previewed and outcome.digest != previewed:
             raise Clash("Someone has changed this character since the preview, so the import would now do this.")

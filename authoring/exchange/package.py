@@ -6,9 +6,10 @@ from operator import attrgetter
 
 from authoring.dialogues.logs import Log
 from authoring.dialogues.verdicts import agreed
+from authoring.exchange.scripts.station import Entry
 from authoring.exchange.stamps import ExportedRow
 from ranking.chatscript.notices import Notice
-from ranking.corpus import Concept, Question, Response
+from ranking.corpus import BankEntry, Concept, Question, Response
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +58,20 @@ class ChecklistEntry:
     """Other questions that earn it."""
 
 
+@dataclass(frozen=True, slots=True)
+class ScriptPassage:
+    """A row of `stations.Passage`."""
+
+    kind: str
+    text: str
+    heading: str = ""
+    label: str = ""
+    words: str = ""
+    flag: str = ""
+    question: str = ""
+    weight: float = 1
+
+
 @dataclass(slots=True)
 class Package:
     description: str = ""
@@ -77,6 +92,9 @@ class Package:
     kept_apart: dict[str, list[str]] = field(default_factory=dict)
     checklist: list[ChecklistEntry] = field(default_factory=list)
     dialogues: list[LoggedDialogue] = field(default_factory=list)
+    bank: str = ""
+    bank_additions: list[BankEntry] = field(default_factory=list)
+    passages: list[ScriptPassage] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,6 +120,8 @@ class Reading:
     package: Package
     notices: list[str] = field(default_factory=list)
     """What was passed over or understood in a particular way, each with its place."""
+    station: list[Entry] = field(default_factory=list, kw_only=True)
+    """The entries of a station script."""
     places: dict[str, str] = field(default_factory=dict)
     """Where each response is first referred to, for the error if it does not exist."""
     script: Script | None = None

@@ -1,12 +1,14 @@
 """A table with its header found: which kind of sheet it is, and its rows by column name."""
 
+import csv
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from authoring.base.errors import Refusal
 from authoring.base.wording import key_of, quoted
-from authoring.exchange.tables import HEADER_SEARCH, Reformatted, Rows
+from authoring.exchange.files import File
+from authoring.exchange.tables import HEADER_SEARCH, SEPARATORS, Reformatted, Rows
 
 COLUMNS = {
     "questions": ("question", "variant", "answer", "topic", "class", "row_id"),
@@ -45,6 +47,26 @@ def header_score(row: list[str]) -> int:
     return len(set(map(column_name, row)) - {""})
 
 
+def looks_like_sheet(file: File) -> bool:
+    """Whether a text file has a sheet's header near its top, or starts with a row that is meant as one."""
+    lines = [line[:10_000] for line in file.text.replace("\0", "").splitlines()[:HEADER_SEARCH] if line.strip()]
+    for number, line in enumerate(lines):
+        for row in (next(csv.reader([line], delimiter=separator)) for separator in SEPARATORS):
+            names = set(map(column_name, row))
+            is_meant = not number and (header_score(row) or "synonyms" in map(key_of, row))
+            if is_meant or _kind_of(names):
+                return True
+    return False
+
+
+def _kind_of(columns: set[str]) -> str:
+    if "text" in columns and columns & {"dialogue", "question"}:
+        return "questions" if "dialogue" not in columns and columns & {"variant", "answer"} else "dialogues"
+    if "question" in columns and "dialogue" not in columns:
+        return "questions"
+    return next((kind for kind, required in _REQUIRED.items() if columns >= required), "")
+
+
 class NotASheet(Refusal):
     """The table has no header that Bedside knows."""
 
@@ -64,8 +86,10 @@ class Sheet:
         self.name, self._rows = name, rows
         self._start = max(range(min(len(rows), HEADER_SEARCH)), key=lambda number: header_score(rows[number]))
         header = rows[self._start]
-        self.kind = self._kind(set(map(column_name, header)))
-        self.columns = [name if (name := column_name(cell)) in COLUMNS[self.kind] else "" for cell in header]
+        self.kind = _kind_of(set(map(column_name, header)))
+        if not self.kind:
+            raise not_a_sheet(name)
+        self.columns = [column if column in COLUMNS[self.kind] else "" for column in map(column_name, header)]
         self.notices = [
             f"{name}: the column {quoted(cell.strip())} is not used in a sheet of {self.kind}, and was ignored."
             for cell, column in zip(header, self.columns, strict=True)
@@ -76,18 +100,6 @@ class Sheet:
         for column in set(self.columns) - {"", _REPEATABLE}:
             if self.columns.count(column) > 1:
                 raise Refusal(f"{name}, row {self._start + 1}: two columns are called {quoted(column)}. Keep one.")
-
-    def _kind(self, columns: set[str]) -> str:
-        if "text" in columns and columns & {"dialogue", "question"}:
-            if "dialogue" not in columns and columns & {"variant", "answer"}:
-                return "questions"
-            return "dialogues"
-        if "question" in columns and "dialogue" not in columns:
-            return "questions"
-        for kind, required in _REQUIRED.items():
-            if columns >= required:
-                return kind
-        raise not_a_sheet(self.name)
 
     def __iter__(self) -> Iterator[Row]:
         header = self._rows[self._start]

@@ -19,6 +19,7 @@ Cells = Iterable[Sequence[str | float]]
 
 TEXT_SUFFIXES = {".csv", ".tsv", ".txt", ".tab", ""}
 WORKBOOK_SUFFIXES = {".xlsx", ".xlsm", ".xls", ".ods"}
+SEPARATORS = ",;\t|"
 HEADER_SEARCH = 50
 CELL_LIMIT = 10_000_000
 
@@ -44,7 +45,7 @@ def read_tables(file: File, header_score: Callable[[list[str]], int]) -> dict[st
         return max((header_score(next(csv.reader([line[:10_000]], delimiter=separator))) for line in lines), default=0)
 
     # The header's names are known, so the separator is the one that reveals most of them.
-    separator = max(",;\t|", key=score)
+    separator = max(SEPARATORS, key=score)
     return {file.path: _read_text(file.path, text, separator)} if score(separator) else {}
 
 

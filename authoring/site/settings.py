@@ -51,6 +51,7 @@ INSTALLED_APPS = [
     "authoring.accounts",
     "authoring.history",
     "authoring.content",
+    "authoring.stations",
     "authoring.exchange",
     "authoring.dialogues",
     "authoring.training",

@@ -13,6 +13,7 @@ from authoring.content.models import Character, PinnedCheck
 from authoring.content.values import as_tuple, gather_questions, gather_responses
 from authoring.dialogues.models import Annotation, Turn
 from authoring.dialogues.verdicts import verdicts
+from authoring.stations.values import with_station
 from ranking import corpus
 
 
@@ -64,7 +65,7 @@ def _read(character: Character) -> Snapshot:
     )
     checks = PinnedCheck.objects.filter(question__character=character).order_by("pk")
     return Snapshot(
-        frozen,
+        with_station(frozen, character),
         character.revision,
         [[row[0] for row in turns] for turns in dialogues],
         dict(grouped(checks.values_list("question__uid", "text"))),
