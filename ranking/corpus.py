@@ -6,6 +6,7 @@ from typing import Literal
 
 CLARIFY_CLASS = "(clarify)"
 FALLBACK_CLASS = "(fallback)"
+DENY_PART_CLASS = "(deny-part)"
 DEFAULT_ERROR_RATE = 0.05
 
 ConditionKind = Literal["first_time", "asked_again", "after_question", "fact"]

@@ -5,8 +5,7 @@ from typing import Any
 from ranking.corpus import BankEntry, Concept, Condition, Corpus, Dialogue, Intention, Question, Response, Turn
 from ranking.packing import Part, Schema
 
-CONCEPT = Part("concept", Concept, "name members exclusions named")
-SCHEMA = Schema(
+PARTS = (
     Part(
         "corpus",
         Corpus,
@@ -19,8 +18,9 @@ SCHEMA = Schema(
     Part("intention", Intention, "topic focus speech_act grounding_act attributes"),
     Part("condition", Condition, "kind subject value"),
     Part("bank_entry", BankEntry, "kind name parent names wordings says"),
-    CONCEPT,
+    Part("concept", Concept, "name members exclusions named"),
 )
+SCHEMA = Schema(*PARTS)
 
 
 def corpus_to_json(corpus: Corpus) -> dict[str, Any]:

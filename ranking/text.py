@@ -18,6 +18,8 @@ _FILLER = "ok|okay|so|alright|well|and|but|great|good|now|um|oh|hmm|thanks|right
 _GREETING = r"(?:hello|hi|hey|good (?:morning|afternoon|evening))\b"
 _OPENS_A_QUESTION = re.compile(rf"(?:(?:{_FILLER})\W+)*(?:{_ASKS})\b")
 _ASKS_SOMEWHERE = re.compile(rf"(?:^|, )(?:(?:{_FILLER})\W+)*(?:{_ASKS})\b")
+_SIGN = re.compile(r"(?<=\w)[+−-](?![\w+-])|(?<=\w)#|[\u2600-\u27bf\U0001f000-\U0001faff]")
+_SKIN_TONE = re.compile(r"[\U0001f3fb-\U0001f3ff\ufe0f]")
 _THANKS = re.compile(r"thank(?:s| you)\b(?: \w+){0,2}$")
 _FILLERS = re.compile(rf"^(?:(?:{_FILLER})[,.! ]+)+(?=\S+ \S)")
 _AFTER_A_PREAMBLE = re.compile(rf"(?:.*(?:,| so| but)|{_GREETING}.*?) (?=(?:{_ASKS})\b\S* \S+ \S)")
@@ -55,6 +57,12 @@ def words_of(text: str) -> list[str]:
 def plain(text: str) -> str:
     """The words alone, in lower case."""
     return " ".join(words_of(tidy(text)))
+
+
+def exact_key(text: str) -> str:
+    """The same for tidy texts that differ only in punctuation. A sign or an emoji counts: "A+" is not "A-"."""
+    signs = "".join(dict.fromkeys(_SIGN.findall(_SKIN_TONE.sub("", text))))
+    return " ".join([*words_of(text), *signs]) or text
 
 
 @lru_cache(maxsize=100_000)

@@ -53,6 +53,13 @@ class Bank:
         """The default reply of each reserved response class, such as `(deny)` or `(greeting)`."""
         self._idioms = [phrase for entry in of_kind("nothing").values() for phrase in entry.names]
 
+    @cached_property
+    def words(self) -> tuple[str, ...]:
+        """Every word of its names and wordings, each once."""
+        entries = [*self.subjects.values(), *self.aspects.values(), *self.remarks.values()]
+        texts = (text for each in entries for text in (each.name, *each.names, *each.wordings) if text[-1:] != "*")
+        return tuple(dict.fromkeys(words_of(" ".join(texts))))
+
     def kind(self, subject: str) -> str:
         return self.subjects[subject].kind
 
@@ -113,7 +120,8 @@ class Bank:
         """The subjects that are named in parts, and the mentions that they use up."""
         places: dict[str, list[Mention]] = {}
         for mention in mentions:
-            for name in (mention.name, *self._ancestors[mention.name]):
+            # A swollen knee is no swollen leg, so a body part stands only for itself.
+            for name in (mention.name, *(() if self.kind(mention.name) == "body" else self._ancestors[mention.name])):
                 places.setdefault(name, []).append(mention)
         for at, word in enumerate(words if mentions else ()):
             for form in forms_of(word):

@@ -1,7 +1,9 @@
 """Reads a bank's text files, whose layout docs/bank.md explains."""
 
+import hashlib
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from importlib.resources import files
 
 from ranking.corpus import BankEntry
@@ -11,6 +13,12 @@ def read_bank(name: str) -> Iterator[BankEntry]:
     for file in sorted((files("ranking.bank") / name).iterdir(), key=lambda each: each.name):
         if file.name.endswith(".txt"):
             yield from read_entries(file.read_text(encoding="utf-8"), file.name)
+
+
+@cache
+def bank_digest(name: str) -> str:
+    """It changes with any entry, and not with a comment."""
+    return hashlib.sha256(repr(list(read_bank(name))).encode()).hexdigest()
 
 
 def read_entries(text: str, source: str) -> list[BankEntry]:

@@ -43,7 +43,8 @@ def base_form(word: str) -> str:
 def forms_of(word: str) -> tuple[str, ...]:
     """What a word of a text may match. A short word keeps its "e", or "bite" would be "bit": "aching" gets it back."""
     base = base_form(word)
-    return tuple(dict.fromkeys((_key(word), base, *([f"{base}e"] if word.endswith(("ing", "ed", "es")) else []))))
+    lost_e = word in (f"{base}ing", f"{base}ed", f"{base}es")
+    return tuple(dict.fromkeys((_key(word), base, *([f"{base}e"] if lost_e else []))))
 
 
 def _key(word: str) -> str:

@@ -7,6 +7,7 @@ from ranking.corpus import Corpus, Dialogue, Turn
 from ranking.encoder import Encoder
 from ranking.evaluation.scoring import Metrics, metrics
 from ranking.questions import HeldOut, Progress, QuestionRanker, suited_to, train_questions
+from ranking.questions.held_out import decision_about_lines
 
 FOLDS = 10
 
@@ -70,7 +71,7 @@ def predict_dialogues(ranker: QuestionRanker, dialogues: Sequence[Dialogue]) -> 
     texts = [[turn.text for turn in dialogue.turns] for dialogue in dialogues]
     chats = ranker.interpret_dialogues(texts, [[turn.matched for turn in dialogue.turns] for dialogue in dialogues])
     return [
-        HeldOut(turn.text, turn.questions, place, position, exchange.guesses, exchange.decision)
+        HeldOut(turn.text, turn.questions, place, position, exchange.guesses, decision_about_lines(exchange))
         for place, (dialogue, chat) in enumerate(zip(dialogues, chats, strict=True))
         for position, (turn, exchange) in enumerate(zip(dialogue.turns, chat, strict=True))
         if _is_annotated(turn)

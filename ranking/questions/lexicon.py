@@ -5,6 +5,7 @@ from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from ranking.bank import bank_of
 from ranking.chatscript.patternset import PatternSet
 from ranking.concepts import ConceptIndex
 from ranking.corpus import Concept, Corpus
@@ -60,6 +61,8 @@ class Lexicon:
         written += [*rules.patterns, *corpus.replacements, *corpus.replacements.values(), *corpus.facts.values()]
         typed = Counter(word for row in examples.rows if row.position is not None for word in words_of(row.turn.text))
         counts = Counter(word for text in written for word in words_of(text))
+        if corpus.bank:
+            counts.update(bank_of(corpus).words)
         english = english_counts() if typed else {}
         counts.update({word: n for word, n in typed.items() if n >= TIMES_TO_BE_A_WORD or word in english})
         wordings = ((tidy(row.turn.text), row.questions) for row in examples.rows if row.questions)

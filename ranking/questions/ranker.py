@@ -1,7 +1,7 @@
 """A trained question ranker."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import accumulate, chain, pairwise
 from typing import Any
@@ -12,13 +12,17 @@ from scipy.sparse import csr_array
 from ranking.encoder import EncoderIdentity, Vectors, load_same_encoder
 from ranking.exchange import Exchange, Guess
 from ranking.features.dialogue import PastTurn
+from ranking.interview.blend import Opinion
 from ranking.loglinear import Floats, Integers
 from ranking.packing import Outdated, Part, Schema
 from ranking.questions import schema
+from ranking.questions.banked import Banked, opinion_of
 from ranking.questions.decisions import GUESSES, Ranking, answer_both, decide, settle_offer
-from ranking.questions.experts import Experts, Shortlists
+from ranking.questions.experts import COLUMN, Experts, Shortlists
 from ranking.questions.held_out import Reasons
 from ranking.questions.kernel import CHUNK, Points, Ridge
+from ranking.questions.near_misses import fits_closely, is_near_miss
+from ranking.questions.pooling import pool_of
 from ranking.questions.reading import CONTEXT_FADING, Matched, Reader, named_places
 from ranking.questions.scorer import Scorer
 from ranking.questions.second_opinion import SecondOpinion, reconsider
@@ -27,6 +31,8 @@ from ranking.text import tidy, two_part_readings
 from ranking.threads import one_blas_thread
 
 REMEMBERED_TURNS = 200
+NEAR_MISS_TRUST = 0.25
+"""What is left of a near miss's confidence: too little to offer it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +40,8 @@ class Prepared:
     """Texts with all the evidence that does not depend on earlier guesses. The halves of texts follow the texts."""
 
     shortlists: Shortlists
+    texts: Sequence[str]
+    """As they were read."""
     halves: Sequence[range]
     """For each text, the rows of its readings as two questions, in pairs."""
 
@@ -54,6 +62,10 @@ class QuestionRanker:
     members: csr_array
     """(questions, wordings)"""
     second: SecondOpinion | None
+    alike: csr_array
+    """(questions, questions): 1 where two pool their confidence."""
+    answers: tuple[str, ...]
+    banked: Banked | None
 
     @property
     def encoders(self) -> tuple[EncoderIdentity, ...]:
@@ -64,11 +76,6 @@ class QuestionRanker:
     @property
     def encoder_names(self) -> tuple[str, ...]:
         return tuple(encoder.name for encoder in self.encoders)
-
-    @cached_property
-    def without_second(self) -> "QuestionRanker":
-        """The same ranker on its first encoder alone: quicker, and a little less accurate."""
-        return replace(self, second=None)
 
     def read_ahead(self, text: str) -> None:
         """Do the part of `interpret` that runs well beside other threads: fetching the encoders, and the first one."""
@@ -84,6 +91,8 @@ class QuestionRanker:
             raise ValueError(f"There are {len(texts)} texts and {len(histories)} histories. Each text needs its own.")
         if not texts:
             return []
+        if self.banked:
+            return [self._hear(self.banked, *each) for each in zip(texts, histories, strict=True)]
         prepared = self._prepare(
             texts, [[each.text for each in history[-len(CONTEXT_FADING) :]] for history in histories]
         )
@@ -101,6 +110,11 @@ class QuestionRanker:
             return chats
         earlier = [each[max(0, at - len(CONTEXT_FADING)) : at] for each in dialogues for at in range(len(each))]
         outside = [named_places(names, self._places) for dialogue in matched for names in dialogue] if matched else None
+        if self.banked:
+            chat_of = [chat for chat, dialogue in zip(chats, dialogues, strict=True) for _ in dialogue]
+            for row, (text, chat) in enumerate(zip(texts, chat_of, strict=True)):
+                chat.append(self._hear(self.banked, text, chat, outside[row] if outside else None))
+            return chats
         prepared = self._prepare(texts, earlier, outside)
         starts = [0, *accumulate(map(len, dialogues))]
         past_turns: list[list[PastTurn]] = [[] for _ in dialogues]
@@ -121,15 +135,19 @@ class QuestionRanker:
     @one_blas_thread()
     def explain(self, text: str, history: Sequence[Exchange] = ()) -> tuple[str, Reasons]:
         """The best guess's wording that is nearest to the text, and what put that guess ahead of the runner-up."""
-        shortlists = self._prepare([text], [[each.text for each in history[-len(CONTEXT_FADING) :]]]).shortlists.take(
-            [0]
-        )
-        values = self.experts.in_dialogue(shortlists, [[self._past_turn(each) for each in history[-REMEMBERED_TURNS:]]])
-        order = self.scorer.rank(values, shortlists.closeness)[0][0]
-        wordings = [self.wordings[row] for row in self.members[[shortlists.questions[0, order[0]]]].indices]
-        rival = values[0, order[1]] if len(order) > 1 else np.zeros(values.shape[2])
-        nearest = int((self.vectors(wordings) @ self.vectors([text])[0]).argmax())
-        return wordings[nearest], self.scorer.reasons(values[0, order[0]], rival)
+        if banked := self.banked:
+            winner, *rivals = (self._places[each.question] for each in self._hear(banked, text, history).guesses)
+            asks = banked.asks_of(text, self.reader.lexicon)
+            heard = banked.listener.hear(asks, banked.listener.state_after(history))
+            asking = max(heard, key=lambda each: each.lines[winner])
+            reasons = banked.reasons(asking, self._opinions([text], history)[0], winner, next(iter(rivals), None))
+        else:
+            shortlists, values = self._in_dialogue([text], history)
+            order = self.scorer.rank(values, shortlists.closeness)[0][0]
+            rival = values[0, order[1]] if len(order) > 1 else np.zeros(values.shape[2])
+            winner, reasons = shortlists.questions[0, order[0]], self.scorer.reasons(values[0, order[0]], rival)
+        wordings = self._wordings_of(winner)
+        return wordings[int((self.vectors(wordings) @ self.vectors([text])[0]).argmax())], reasons
 
     def to_arrays(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         """The whole ranker as JSON values and plain arrays."""
@@ -148,14 +166,70 @@ class QuestionRanker:
         """Today's parts, features and settings."""
         return schema.method(SCHEMA)
 
+    def _hear(self, banked: Banked, text: str, history: Sequence[Exchange], matched: Matched = None) -> Exchange:
+        return banked.interpret(
+            text,
+            history[-REMEMBERED_TURNS:],
+            self.reader.lexicon,
+            self.experts.wordings,
+            lambda texts: self._opinions(texts, history, matched),
+            self._is_near_miss,
+            self.thresholds.answer,
+        )
+
+    def _opinions(self, texts: Sequence[str], history: Sequence[Exchange], matched: Matched = None) -> list[Opinion]:
+        shortlists, values = self._in_dialogue(texts, history, matched)
+        order, confidences = self.scorer.rank(values, shortlists.closeness)
+        confidences[:, GUESSES:] = 0
+        return [
+            opinion_of(len(self.questions), shortlists.questions[row, best], values[row, best], confidences[row])
+            for row, best in enumerate(order)
+        ]
+
+    def _in_dialogue(
+        self, texts: Sequence[str], history: Sequence[Exchange], matched: Matched = None
+    ) -> tuple[Shortlists, Floats]:
+        """The shortlists of texts that all follow one history, and all their features."""
+        earlier = [each.text for each in history[-len(CONTEXT_FADING) :]]
+        prepared = self._prepare(texts, [earlier] * len(texts), [matched] * len(texts), halved=False)
+        past_turns = [self._past_turn(each) for each in history[-REMEMBERED_TURNS:]]
+        return prepared.shortlists, self.experts.in_dialogue(prepared.shortlists, [past_turns] * len(texts))
+
+    def _wordings_of(self, question: int) -> list[str]:
+        rows = self.members.indices[self.members.indptr[question] : self.members.indptr[question + 1]]
+        return [self.wordings[row] for row in rows]
+
+    def _is_near_miss(self, text: str, question: int) -> bool:
+        return is_near_miss(text, self._wordings_of(question), self.answers[question])
+
+    def _past_near_miss(self, text: str, guesses: tuple[Guess, ...]) -> tuple[Guess, ...]:
+        """Where the best guess is a near miss, a later one that fits takes its place. Otherwise none is sure."""
+        if not self._is_near_miss(text, self._places[guesses[0].question]):
+            return guesses
+        doubted = [Guess(each.question, each.confidence * NEAR_MISS_TRUST) for each in guesses]
+        for at, guess in enumerate(guesses[1:], start=1):
+            if fits_closely(text, self._wordings_of(self._places[guess.question])):
+                rest = [
+                    Guess(e.question, e.confidence * (1 - guesses[0].confidence))
+                    for e in doubted
+                    if e is not doubted[at]
+                ]
+                return Guess(guess.question, guesses[0].confidence), *rest
+        return tuple(doubted)
+
     def _prepare(
-        self, texts: Sequence[str], earlier: Sequence[Sequence[str]], matched: Sequence[Matched] | None = None
+        self,
+        texts: Sequence[str],
+        earlier: Sequence[Sequence[str]],
+        matched: Sequence[Matched] | None = None,
+        *,
+        halved: bool = True,
     ) -> Prepared:
-        halves = [[half for pair in two_part_readings(tidy(text)) for half in pair] for text in texts]
+        halves = [[half for pair in two_part_readings(tidy(text)) if halved for half in pair] for text in texts]
         owners = [*range(len(texts)), *(row for row, readings in enumerate(halves) for _ in readings)]
         everything = [*texts, *chain.from_iterable(halves)]
         outside = [matched[row] if matched else None for row in owners]
-        parts = []
+        parts, read = [], list[str]()
         for start in range(0, len(everything), CHUNK):
             chunk = slice(start, start + CHUNK)
             readings = self.reader.read(everything[chunk], outside[chunk])
@@ -165,8 +239,9 @@ class QuestionRanker:
             if self.second:
                 shortlists = reconsider(shortlists, partial(self.second.opinions, readings, points))
             parts.append(shortlists)
+            read += readings.texts
         bounds = accumulate(map(len, halves), initial=len(texts))
-        return Prepared(Shortlists.join(parts), [range(*pair) for pair in pairwise(bounds)])
+        return Prepared(Shortlists.join(parts), read, [range(*pair) for pair in pairwise(bounds)])
 
     def _decide(
         self, prepared: Prepared, rows: Sequence[int], texts: Sequence[str], histories: Sequence[Sequence[PastTurn]]
@@ -178,8 +253,13 @@ class QuestionRanker:
         ]
         shortlists = prepared.shortlists.take([row for row, _ in wanted])
         values = self.experts.in_dialogue(shortlists, [history for _, history in wanted])
-        order, confidences = self.scorer.rank(values, shortlists.closeness)
-        guesses = best_guesses(self.questions, shortlists.questions, order, confidences)
+        order, confidences = self.scorer.rank(values, shortlists.closeness, pool_of(self.alike, shortlists.questions))
+        ranked = best_guesses(self.questions, shortlists.questions, order, confidences)
+        exact = values[np.arange(len(order)), order[:, 0], COLUMN["exact"]] > 0
+        guesses = [
+            each if written else self._past_near_miss(prepared.texts[row], each)
+            for (row, _), each, written in zip(wanted, ranked, exact, strict=True)
+        ]
         closeness = shortlists.closeness[np.arange(len(order)), order[:, 0]].tolist()
         found = dict(zip((row for row, _ in wanted), map(Ranking, guesses, closeness), strict=True))
         exchanges = []
@@ -212,7 +292,7 @@ SCHEMA = Schema(
     Part(
         "ranker",
         QuestionRanker,
-        "questions thresholds reader context_axes ridge experts scorer wordings members second",
+        "questions thresholds reader context_axes ridge experts scorer wordings members second alike answers banked",
     ),
     *schema.PARTS,
 )

@@ -16,7 +16,7 @@ from ranking.matrices import indicator, unit_rows
 from ranking.questions.examples import Examples
 from ranking.questions.lexicon import Lexicon
 from ranking.questions.store import VectorStore
-from ranking.text import asked_part, words_of
+from ranking.text import asked_part, exact_key, words_of
 
 Matched = Sequence[int] | None
 """The questions that an outside matcher chose for a text, or None to use the character's own patterns."""
@@ -153,7 +153,7 @@ class Reader:
         columns = [[rules.concept_columns[name] for name in concepts[text]] for text in texts]
         return Readings(
             texts,
-            [" ".join(words[text]) or text for text in texts],
+            [exact_key(text) for text in texts],
             self._vectors(texts, asked),
             count_terms([[(words[text], concepts[text], weight) for text, weight in pieces] for pieces in parts]),
             self.vocabulary.read(sentences, 1 / (1 + self.emphasis), self.store.look_up),

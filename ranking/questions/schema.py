@@ -6,18 +6,22 @@ A saved ranker is used only while all of this is the same. Otherwise its model i
 from typing import Any
 
 from ranking import encoder_files, text
-from ranking.corpus_schema import CONCEPT
+from ranking.bank import BANKS
+from ranking.bank.files import bank_digest
+from ranking.corpus_schema import PARTS as CORPUS_PARTS
 from ranking.encoder import EncoderIdentity
 from ranking.features import dialogue, meaning, patterns, terms, words
 from ranking.features.concepts import ConceptProfiles
+from ranking.interview.network import weights_digest
 from ranking.packing import Part, Schema
 from ranking.questions import experts, kernel, reading, scorer, second_opinion
+from ranking.questions.banked import Banked
 from ranking.questions.lexicon import Lexicon, Rules
 from ranking.questions.store import VectorStore
 from ranking.questions.thresholds import Thresholds
 from ranking.spelling import Speller
 
-REVISION = 1
+REVISION = 2
 """Raise it when a text is read, or a feature computed, in another way, and none of the settings below shows that."""
 
 PARTS = (
@@ -25,7 +29,8 @@ PARTS = (
     Part("reader", reading.Reader, "lexicon store vocabulary emphasis centre term_weights matches"),
     Part("lexicon", Lexicon, "rules speller stand_ins"),
     Part("rules", Rules, "concepts replacements facts patterns"),
-    CONCEPT,
+    *CORPUS_PARTS,
+    Part("banked", Banked, "content store alike weights refused"),
     Part("speller", Speller, "counts"),
     Part("vector_store", VectorStore, "encoder strings vectors"),
     Part("encoder", EncoderIdentity, "name revision digest"),
@@ -54,6 +59,8 @@ def method(schema: Schema) -> dict[str, Any]:
     return {
         "revision": REVISION,
         "parts": schema.layout,
+        "banks": {name: bank_digest(name) for name in BANKS},
+        "shared_weights": weights_digest(),
         "priors": {feature.name: feature.prior for feature in experts.FEATURES},
         "settings": {
             "max_characters": text.MAX_CHARACTERS,

@@ -7,7 +7,8 @@ import numpy as np
 
 from ranking.loglinear import Booleans, Candidates, Floats, Integers, fit
 from ranking.questions.experts import COLUMN, FEATURES, PRIOR
-from ranking.questions.held_out import Reasons
+from ranking.questions.held_out import Reasons, strongest_first
+from ranking.questions.pooling import Pool
 
 PULL = 3.0
 LEARNED = np.array([feature.learned for feature in FEATURES])
@@ -65,25 +66,31 @@ class Scorer:
         trust = len(familiar) / (len(familiar) + 100)
         return cls(weights, calibration, OFF_TOPIC_AT_LEAST + trust * max(lowest - OFF_TOPIC_AT_LEAST, 0))
 
-    def rank(self, values: Floats, closeness: Floats) -> tuple[Integers, Floats]:
-        """Each shortlist's places, best first, and the probability that each of them is right."""
+    def rank(self, values: Floats, closeness: Floats, pool: Pool | None = None) -> tuple[Integers, Floats]:
+        """Each shortlist's places, best first, and the probability that each of them is right.
+
+        With a `pool`, the best one's is the probability that its reply is right.
+        """
         order, shares, calibration_features = _rank(values, closeness, self.weights)
         best = shares[:, 0]
         calibrated = 1 / (1 + np.exp(-calibration_features @ self.calibration))
         # Whatever the calibration has learned, a tie is no better than an even chance.
         calibrated = np.minimum(calibrated, best / shares[:, :2].sum(axis=1))
         nearest = closeness[np.arange(len(order)), order[:, 0]]
-        confidence = np.minimum(calibrated, 0.5 * np.exp((nearest - self.off_topic_closeness) / OFF_TOPIC_SOFTNESS))
+        ceiling = 0.5 * np.exp((nearest - self.off_topic_closeness) / OFF_TOPIC_SOFTNESS)
+        confidence = np.minimum(calibrated, ceiling)
         scale = np.minimum(confidence / best, (1 - confidence) / np.maximum(1 - best, 1e-12))
-        return order, np.column_stack([confidence, np.minimum(shares[:, 1:] * scale[:, None], confidence[:, None])])
+        others = np.minimum(shares[:, 1:] * scale[:, None], confidence[:, None])
+        if pool:
+            confidence = np.minimum(confidence + (others * pool(order)[:, 1:]).sum(axis=1), np.minimum(ceiling, 1))
+        return order, np.column_stack([confidence, others])
 
     def reasons(self, winner: Floats, rival: Floats) -> Reasons:
         """The kinds of evidence that favour one row of features over another, in log odds, strongest first."""
         totals: dict[str, float] = {}
         for feature, gain in zip(FEATURES, (self.weights * (winner - rival)).tolist(), strict=True):
             totals[feature.reason] = totals.get(feature.reason, 0.0) + gain
-        favouring = [(reason, round(gain, 2)) for reason, gain in totals.items() if gain >= 0.01]
-        return tuple(sorted(favouring, key=lambda pair: -pair[1]))
+        return strongest_first(totals)
 
 
 def _fit_weights(labelled: LabelledShortlists, on_step: Callable[[], None]) -> Floats:

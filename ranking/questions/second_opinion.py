@@ -64,8 +64,8 @@ class SecondOpinion:
 
 
 def suited_to(corpus: Corpus, encoder: Encoder | None) -> Encoder | None:
-    """The encoder, without its `second` if the corpus has too many texts for that."""
-    if encoder and encoder.second and Examples.of(corpus).labelled.sum() > FEW_TEXTS:
+    """The encoder, without its `second` if the corpus has too many texts for that, or has a bank."""
+    if encoder and encoder.second and (corpus.bank or Examples.of(corpus).labelled.sum() > FEW_TEXTS):
         return replace(encoder, second=None)
     return encoder
 

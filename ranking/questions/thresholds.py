@@ -10,6 +10,8 @@ from ranking.loglinear import Booleans, Floats
 
 CLARIFY_CONFIDENCE = 0.3
 ENOUGH_TEXTS = 200
+FIRST_DAY_LEVELS = {0.01: 0.95, 0.02: 0.8, 0.035: 0.6, 0.05: 0.45, 0.07: 0.3}
+"""For each error rate, the confidence at which the shared weights made about that many errors on unseen stations."""
 # Fifty imagined texts, spread as calibrated confidences usually are, steady the choice when real ones are few.
 _IMAGINED = 1 - np.linspace(0, 1, 1001) ** 4
 _IMAGINED_WEIGHT = 50 / len(_IMAGINED)
@@ -24,6 +26,12 @@ class Thresholds:
         if confidence >= self.answer:
             return "answer"
         return "clarify" if confidence >= self.clarify else "fallback"
+
+
+def first_day_thresholds(error_rate: float) -> Thresholds:
+    """For a patient with a bank, until enough of its turns are annotated."""
+    answer = float(np.interp(error_rate, list(FIRST_DAY_LEVELS), list(FIRST_DAY_LEVELS.values())))
+    return Thresholds(answer, min(answer, CLARIFY_CONFIDENCE))
 
 
 def choose_thresholds(

@@ -11,11 +11,13 @@ from ranking.encoder import Encoder, load_encoder
 from ranking.features.dialogue import AuthoredFlow
 from ranking.features.meaning import answer_vectors
 from ranking.matrices import indicator
+from ranking.questions.banked_training import fit_bank, prepare_bank
 from ranking.questions.examples import Examples
 from ranking.questions.experts import fit_experts
 from ranking.questions.held_out import HeldOut
 from ranking.questions.kernel import Points, context_axes, fit_ridge
 from ranking.questions.lexicon import Lexicon
+from ranking.questions.pooling import find_alike
 from ranking.questions.ranker import QuestionRanker
 from ranking.questions.reading import Reader
 from ranking.questions.scorer import Scorer
@@ -51,9 +53,9 @@ def _train(
     corpus: Corpus, encoder: Encoder | None, previous: QuestionRanker | None, progress: Progress | None
 ) -> QuestionTraining:
     def stage(name: str, start: float, end: float) -> Callable[[float], None]:
-        return lambda done: progress(name, start + float(done) * (end - start)) if progress else None
+        return lambda done: progress(name, (start + float(done) * (end - start)) / length) if progress else None
 
-    examples = Examples.of(corpus)
+    examples, length = Examples.of(corpus), 2.0 if corpus.bank else 1.0
     larger = load_encoder(encoder.second) if encoder and encoder.second else None
     read = 0.2 if larger else 0.7
     reading = stage("Reading the wordings", 0.0, 0.6 * read)
@@ -84,11 +86,21 @@ def _train(
         examples, readings, context, kernel, answers, flow, opinions, stage("Testing on unseen wordings", 0.7, 0.85)
     )
     weighing = stage("Working out when to be sure", 0.85, 1.0)
+    alike = find_alike(corpus, readings.vectors[: len(answered)])
     scorer = Scorer.fit(trials.shortlisted.take(trials.trainable), lambda: weighing(0))
     names, members = tuple(question.key for question in corpus.questions), csr_array(targets.T)
-    held_out, thresholds = cross_fit(trials, examples, readings.vectors, members, corpus.error_rate, weighing)
+    held_out, thresholds = cross_fit(trials, examples, readings.vectors, members, alike, corpus.error_rate, weighing)
     experts = next(fit_experts(examples, readings, answers, flow, [None]))
     wordings = tuple(row.turn.text if row.questions else "" for row in examples.rows)
     weighing(1)
-    ranker = QuestionRanker(names, thresholds, reader, axes, ridge, experts, scorer, wordings, members, second)
+    banked = None
+    if corpus.bank:
+        lending, trying = stage("Reading the bank", 1.0, 1.7), stage("Testing with the bank", 1.7, 2.0)
+        prepared = prepare_bank(
+            corpus, examples, lexicon, alike, encoder, previous.banked if previous else None, lending
+        )
+        banked, held_out, thresholds = fit_bank(*prepared, examples, trials, held_out, trying)
+        trying(1)
+    parts = ridge, experts, scorer, wordings, members, second, alike, examples.answers, banked
+    ranker = QuestionRanker(names, thresholds, reader, axes, *parts)
     return QuestionTraining(ranker, held_out)

@@ -14,6 +14,7 @@ from ranking.questions.examples import Examples
 from ranking.questions.experts import COLUMN, FEATURES, SHORTLIST, Experts, Shortlists, fit_experts
 from ranking.questions.held_out import HeldOut
 from ranking.questions.kernel import CHUNK, KernelScores
+from ranking.questions.pooling import pool_of
 from ranking.questions.ranker import REMEMBERED_TURNS, best_guesses
 from ranking.questions.reading import Readings
 from ranking.questions.scorer import LabelledShortlists, Scorer
@@ -32,6 +33,11 @@ class Trials:
     shortlisted: LabelledShortlists
     trainable: Booleans
     """Which of them to learn from."""
+
+    def parts(self, examples: Examples) -> Integers:
+        """The part of a cross-fit that each belongs to."""
+        # A variant goes by its place, not its fold: where each question has one variant, all are in the same fold.
+        return np.where(examples.authored, np.arange(len(examples.rows)), examples.folds)[self.rows] % CROSS_FITS
 
 
 def try_folds(
@@ -71,6 +77,7 @@ def cross_fit(
     examples: Examples,
     vectors: Vectors,
     members: csr_array,
+    alike: csr_array,
     error_rate: float,
     progress: Callable[[float], None],
 ) -> tuple[tuple[HeldOut, ...], Thresholds]:
@@ -78,23 +85,24 @@ def cross_fit(
     shortlisted = trials.shortlisted
     names = [row.turn.questions[0] for row in examples.rows[: members.shape[0]]]
     order, confidences = np.zeros(trials.questions.shape, dtype=int), np.zeros(trials.questions.shape)
-    # A variant goes by its place, not its fold: where each question has one variant, all are in the same fold.
-    parts = np.where(examples.authored, np.arange(len(examples.rows)), examples.folds)[trials.rows] % CROSS_FITS
+    parts = trials.parts(examples)
     scorers = []
     for part in range(CROSS_FITS):
         in_part = parts == part
         step = partial(progress, (part + 1) / (CROSS_FITS + 1))
         scorers.append(Scorer.fit(shortlisted.take(trials.trainable & ~in_part), step))
         order[in_part], confidences[in_part] = scorers[part].rank(
-            shortlisted.values[in_part], shortlisted.closeness[in_part]
+            shortlisted.values[in_part], shortlisted.closeness[in_part], pool_of(alike, trials.questions[in_part])
         )
     right = shortlisted.right[np.arange(len(order)), order[:, 0]]
+    pooled = pool_of(alike, trials.questions)(order)
+    will_do = np.count_nonzero(np.take_along_axis(shortlisted.right, order, axis=1) & pooled, axis=1) > 0
     # Real turns say more about what learners will type than an author's variants do.
     turns = ~examples.authored[trials.rows]
     counted = turns if turns.sum() >= ENOUGH_TEXTS else trials.trainable
     choose = partial(choose_thresholds, authored=bool(2 * turns[counted].sum() < counted.sum()))
     *unseen, thresholds = (
-        choose(confidences[counted & (parts != part), 0], right[counted & (parts != part)], error_rate)
+        choose(confidences[counted & (parts != part), 0], will_do[counted & (parts != part)], error_rate)
         for part in range(CROSS_FITS + 1)
     )
     held_out = []

@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from ranking.corpus import CLARIFY_CLASS, FALLBACK_CLASS, Corpus
+from ranking.corpus import CLARIFY_CLASS, DENY_PART_CLASS, FALLBACK_CLASS, Corpus
 from ranking.corpus_schema import corpus_from_json, corpus_to_json
 from ranking.exchange import Exchange
+from ranking.interview.assent import fit_assent
 from ranking.packing import Outdated
 from ranking.responses.choice import Choice, Chooser
 from ranking.responses.explanation import Candidate, explain_choice
@@ -16,7 +17,7 @@ from ranking.responses.features import FITS
 from ranking.responses.picks import Picks
 from ranking.responses.repertoire import CONDITION_HEAD_START, Repertoire
 from ranking.responses.situation import Observer, Situation, asked_in, observed
-from ranking.responses.slots import OPTIONS_SLOT, fill_slots
+from ranking.responses.slots import OPTIONS_SLOT, SUBJECT_SLOT, fill_slots
 from ranking.responses.tagger import Tagger
 from ranking.responses.weights import Table, Weights
 
@@ -34,15 +35,13 @@ class ResponseRanker:
     def respond(self, exchange: Exchange, history: Sequence[Exchange] = ()) -> Exchange:
         """Fill in the reply, which is never empty, with its responses and tags, and the turn's focus and known."""
         exchange, choices = self._choose(exchange, history)
+        if "repeat" in exchange.acts and history:
+            return replace(exchange, reply=history[-1].reply or DEFAULT_FALLBACK, tags=history[-1].tags)
+        texts = [self._text(exchange, choice) for choice in choices]
         said = {choice.response.name: choice.response for choice in choices if choice.response}
-        texts = [
-            fill_slots(choice.response.text if choice.response else default, self._facts(exchange, choice)).strip()
-            for choice in choices
-            if (default := _default_text(choice)) or choice.response
-        ]
         return replace(
             exchange,
-            reply=" ".join(dict.fromkeys(texts)),
+            reply=" ".join(dict.fromkeys(filter(None, texts))),
             responses=tuple(said),
             tags=tuple(dict.fromkeys(tag for response in said.values() for tag in response.tags)),
         )
@@ -53,7 +52,7 @@ class ResponseRanker:
         candidates = []
         for choice in choices:
             facts = self._facts(exchange, choice)
-            if not choice.response and (default := _default_text(choice)):
+            if not choice.response and (default := self._default_text(choice.situation.question)):
                 reason = "This is the built-in text, because the character has none of its own that can be said."
                 candidates.append(Candidate(choice.response_class, "", fill_slots(default, facts), 1.0, "won", reason))
             candidates += explain_choice(self.chooser, choice, facts)
@@ -70,19 +69,31 @@ class ResponseRanker:
             situations = [self.observer.situation(exchange, question, history) for question in questions]
         choices = [self._answer(situation) for situation in situations]
         unanswered = tuple(choice.situation.question for choice in choices if not choice.response)
-        if unanswered:
-            choices.append(
-                self.chooser.choose(
-                    FALLBACK_CLASS, replace(situations[0], question=FALLBACK_CLASS, question_text=FALLBACK_CLASS)
-                )
-            )
+        for name in [FALLBACK_CLASS] * bool(unanswered) + [DENY_PART_CLASS] * bool(exchange.denied):
+            choices.append(self.chooser.choose(name, replace(situations[0], question=name, question_text=name)))
         return replace(exchange, unanswered=unanswered), choices
 
     def _answer(self, situation: Situation) -> Choice:
         return self.chooser.choose(self.chooser.repertoire.class_of(situation.question), situation)
 
+    def _text(self, exchange: Exchange, choice: Choice) -> str:
+        repertoire, question = self.chooser.repertoire, choice.situation.question
+        written = choice.response.text if choice.response else self._default_text(question)
+        text = fill_slots(written, self._facts(exchange, choice)).strip()
+        asked = dict(zip(exchange.questions, exchange.asks, strict=False)).get(question)
+        if not (repertoire.bank and asked and text):
+            return text
+        alone = len(exchange.questions) + len(exchange.denied) == 1
+        return fit_assent(text, asked, repertoire.text_of(question), repertoire.bank, alone=alone)
+
+    def _default_text(self, name: str) -> str:
+        built_in = {CLARIFY_CLASS: DEFAULT_CLARIFY, FALLBACK_CLASS: DEFAULT_FALLBACK}
+        return built_in.get(name) or self.chooser.repertoire.bank_replies.get(name, "")
+
     def _facts(self, exchange: Exchange, choice: Choice) -> dict[str, str]:
         facts = self.chooser.repertoire.facts
+        if choice.response_class == DENY_PART_CLASS:
+            return {**facts, SUBJECT_SLOT: " or ".join(exchange.denied)}
         if choice.situation.question != CLARIFY_CLASS and choice.response_class != CLARIFY_CLASS:
             return facts
         *others, last = [f"“{self.chooser.repertoire.text_of(question)}”" for question in exchange.questions]
@@ -131,10 +142,6 @@ class ResponseRanker:
             start = end
         chooser = Chooser(repertoire, Weights(meta["fits"], tables), Picks(meta["replays"], meta["wordings"]))
         return cls(Observer(repertoire, taggers["focus"], taggers["known"]), chooser)
-
-
-def _default_text(choice: Choice) -> str:
-    return {CLARIFY_CLASS: DEFAULT_CLARIFY, FALLBACK_CLASS: DEFAULT_FALLBACK}.get(choice.situation.question, "")
 
 
 def _places(names: Sequence[str]) -> dict[str, int]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from ranking.bank import bank_of
 from ranking.concepts import ConceptIndex
 from ranking.corpus import Condition, Corpus, Intention, Response
 from ranking.responses.slots import fact_values, missing_facts
@@ -47,6 +48,8 @@ class Repertoire:
         self.facts = fact_values(corpus.facts)
         self.concepts = ConceptIndex(corpus.concepts, corpus.replacements)
         self.content = replace(corpus, dialogues=())
+        self.bank = bank_of(corpus) if corpus.bank else None
+        self.bank_replies = self.bank.replies if self.bank else {}
         plain = {intention: plain_intention(intention) for intention in {r.intention for r in corpus.responses}}
         self.intentions = {name: plain[response.intention] for name, response in self.responses.items()}
         self.missing = {

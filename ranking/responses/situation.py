@@ -40,6 +40,8 @@ def asked_in(exchange: Exchange) -> tuple[str, ...]:
     """A clarification or fallback asks no question, but its class can be met for the first time, or again."""
     if exchange.decision == "answer" and exchange.questions:
         return exchange.questions
+    if exchange.acts:
+        return (f"({exchange.acts[0]})",)
     return (CLARIFY_CLASS if exchange.decision == "clarify" and exchange.questions else FALLBACK_CLASS,)
 
 

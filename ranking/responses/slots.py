@@ -3,10 +3,12 @@
 import re
 from collections.abc import Mapping
 
-from ranking.corpus import CLARIFY_CLASS
+from ranking.corpus import CLARIFY_CLASS, DENY_PART_CLASS
 from ranking.responses.vocabulary import name_key
 
 OPTIONS_SLOT = "options"
+SUBJECT_SLOT = "subject"
+_GIVEN_SLOTS = {CLARIFY_CLASS: OPTIONS_SLOT, DENY_PART_CLASS: SUBJECT_SLOT}
 
 _SLOT = re.compile(r"\{\{|\}\}|\{([^{}]*)\}")
 _CONCEPT = re.compile(r"~[^\W\d][\w-]*")
@@ -28,10 +30,10 @@ def _spoken(value: str) -> str:
 
 
 def missing_facts(text: str, facts: Mapping[str, str], response_class: str = "") -> tuple[str, ...]:
-    """The slots that nothing fills. Names ignore case, and a clarifying reply is given `{options}`."""
+    """The slots that nothing fills. Names ignore case. A clarification has `{options}`, a denial `{subject}`."""
     if not (slots := slots_in(text)):
         return ()
-    filled = {*fact_values(facts), *([OPTIONS_SLOT] if response_class == CLARIFY_CLASS else [])}
+    filled = {*fact_values(facts), _GIVEN_SLOTS.get(response_class)}
     return tuple(name for name in slots if name_key(name) not in filled)
 
 

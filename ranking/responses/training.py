@@ -75,7 +75,7 @@ def examples_in(observer: Observer, dialogues: Iterable[Dialogue]) -> list[Examp
 
 def _question_answered(repertoire: Repertoire, turn: Turn) -> str:
     response_class = repertoire.responses[turn.response].response_class
-    if response_class in (CLARIFY_CLASS, FALLBACK_CLASS):
+    if response_class in (CLARIFY_CLASS, FALLBACK_CLASS, *repertoire.bank_replies):
         return response_class
     asked = turn.questions or repertoire.questions
     leading_there = (question for question in asked if repertoire.class_of(question) == response_class)

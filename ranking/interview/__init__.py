@@ -1,0 +1,1 @@
+"""How a patient with a bank follows an interview, from its first day. docs/ranker.md describes the method."""

@@ -1,0 +1,112 @@
+"""Evidence from sentence vectors: how close an ask is to each line, and to the bank's own wordings."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from ranking.bank import Bank
+from ranking.encoder import Vectors
+from ranking.interview.asks import Ask
+from ranking.interview.case import Case
+from ranking.loglinear import Floats
+from ranking.matrices import unit_rows
+from ranking.text import plain
+
+LookUp = Callable[[Sequence[str]], Vectors]
+Columns = dict[str, Floats]
+
+PLAIN_REMARK = "listening"
+LIKE_A_REMARK = 0.45
+_AGREEING = ("consent", "connection", "understanding")
+SHARPNESS = 15.0
+"""Turns cosines into shares: a wording that is 0.1 further off gets under a quarter as much."""
+
+
+class Groups:
+    """Several texts for each of several things."""
+
+    def __init__(self, groups: Sequence[Sequence[str]], look_up: LookUp) -> None:
+        self._vectors = look_up([text for group in groups for text in group])
+        self._starts = np.cumsum([0, *map(len, groups)])[:-1]
+        self.centres = unit_rows(np.add.reduceat(self._vectors, self._starts))
+
+    def nearest(self, vectors: Vectors) -> Floats:
+        """The cosine to each thing's nearest text."""
+        return np.maximum.reduceat(vectors @ self._vectors.T, self._starts, axis=-1)
+
+
+def bank_wordings(bank: Bank) -> dict[str, list[list[str]]]:
+    """The plain wordings of each remark, of each aspect, and of each subject that has its own."""
+    return {
+        "remark": [[*map(plain, each.wordings or (each.name,))] for each in bank.remarks.values()],
+        "aspect": [[*map(plain, bank.aspect_wordings(name) or (name,))] for name in bank.aspects],
+        "subject": [[*map(plain, each.wordings)] for each in bank.subjects.values() if each.wordings],
+    }
+
+
+def texts_to_encode(case: Case, bank: Bank) -> list[str]:
+    own = [text for e in case.entries for text in (e.label, e.heading, *e.clauses, *e.wordings)]
+    return [*own, *(text for groups in bank_wordings(bank).values() for group in groups for text in group)]
+
+
+class Meaning:
+    def __init__(self, case: Case, bank: Bank, look_up: LookUp) -> None:
+        entries = case.entries
+        self.questions = look_up([each.question for each in entries])
+        self._labels = look_up([each.label for each in entries])
+        self._headings = look_up([each.heading for each in entries]) * [[bool(each.heading)] for each in entries]
+        self._clauses = Groups([each.clauses for each in entries], look_up)
+        self._wordings = Groups([each.wordings for each in entries], look_up)
+        self.answers = look_up([each.answer for each in entries])
+        self._whole = unit_rows(self.questions + self._labels + self.answers + self._wordings.centres)
+        groups = bank_wordings(bank)
+        self.remarks = Groups(groups["remark"], look_up)
+        self._remark_names = list(bank.remarks)
+        self._bank = Groups([*groups["remark"], *groups["aspect"], *groups["subject"]], look_up)
+        self._bounds = np.cumsum([len(groups["remark"]), len(groups["aspect"])])
+        self._profiles = np.sqrt(_shares(self._bank.nearest(self._wordings.centres)))
+
+    def of_lines(self, ask: Vectors, clause: Vectors, turn: Vectors) -> Columns:
+        """Given the vectors of an ask, of its clause and of the whole turn."""
+        return {
+            "question": self.questions @ ask,
+            "label": self._labels @ ask,
+            "heading": self._headings @ ask,
+            "answer": self.answers @ ask,
+            "answer_clause": self._clauses.nearest(ask),
+            "wording": self._wordings.nearest(ask),
+            "wordings": self._wordings.centres @ ask,
+            "line": self._whole @ ask,
+            "bank_question": self._profiles @ np.sqrt(_shares(self._bank.nearest(ask))),
+            "clause_line": self._whole @ clause,
+            "turn_wording": self._wordings.nearest(turn),
+            "turn_answer": self.answers @ turn,
+            "turn_line": self._whole @ turn,
+        }
+
+    def remark_of(self, vector: Vectors, ask: Ask) -> str:
+        """The bank's nearest remark. A reply that agrees to something is only for an ask that is plainly that."""
+        cosines = self.remarks.nearest(vector)
+        name = self._remark_names[int(cosines.argmax())]
+        asking = ask.clause.marked or ask.clause.form == "yes-no"
+        if cosines.max() < LIKE_A_REMARK or (name in _AGREEING and not asking):
+            return PLAIN_REMARK
+        return name
+
+    def of_ask(self, ask: Vectors, turn: Vectors) -> dict[str, float]:
+        cosines = self._bank.nearest(ask)
+        remarks, aspects, subjects = np.split(cosines, self._bounds)
+        return {
+            "like_a_remark": remarks.max(),
+            "like_an_aspect": aspects.max(),
+            "like_a_subject": subjects.max(),
+            "remark_share": _shares(cosines)[: len(remarks)].sum(),
+            "beyond_the_lines": max(aspects.max(), subjects.max()) - self._wordings.nearest(ask).max(),
+            "turn_like_a_remark": self.remarks.nearest(turn).max(),
+            "like_its_turn": float(ask @ turn),
+        }
+
+
+def _shares(cosines: Floats) -> Floats:
+    weights = np.exp(SHARPNESS * (cosines - 1))
+    return weights / weights.sum(axis=-1, keepdims=True)
