@@ -15,10 +15,10 @@ def run(options: Namespace) -> None:
         outcome = import_readings(character, readings, by=None)
     for notice in outcome.every_notice:
         print(notice, file=sys.stderr)
-    for script in (reading.script for reading in readings if reading.script):
-        answered, rules = script.counts["labelled rules with an answer"], script.counts["labelled rules"]
+    for project in (reading.bot_import for reading in readings if reading.bot_import):
+        answered, rules = project.counts["labelled rules with an answer"], project.counts["labelled rules"]
         if rules:
             print(f"{answered:,} of {rules:,} labelled rules have an answer.")
-        if script.other_bots:
-            print(f"This is the bot {script.bot}. Import another with --bot: {', '.join(script.other_bots)}.")
+        if project.other_bots:
+            print(f"This is the bot {project.bot}. Import another with --bot: {', '.join(project.other_bots)}.")
     print(f"{character}: {outcome.summary}.")

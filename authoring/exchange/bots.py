@@ -22,7 +22,7 @@ def import_other_bots(character: Character, files: Sequence[File], bots: Sequenc
     for bot in bots:
         name = name_for(character, bot)
         existing = namesakes(name).filter(memberships__user=by, memberships__role__gte=Role.AUTHOR).first()
-        readings = [each for each in read_files(files, bot=bot, character=existing) if each.script]
+        readings = [each for each in read_files(files, bot=bot, character=existing) if each.bot_import]
         with nullcontext(existing) if existing else new_character(name, owner=by) as target:
             import_readings(target, readings, by=by)
         made.append(target)

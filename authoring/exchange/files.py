@@ -1,10 +1,12 @@
 """The files of one import, from folders, uploads and zips, within limits."""
 
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from bs4 import UnicodeDammit
@@ -15,10 +17,11 @@ from ranking.chatscript.builds import file_names_in, is_build_list, is_script
 MEGABYTE = 2**20
 SIZE_LIMIT = 200 * MEGABYTE
 FILE_LIMIT = 10_000
+TEXT_FORMATS = {".csv", ".tsv", ".txt", ".tab", ".md", ".markdown", ".yml", ".yaml", ".json", ".top", ".tbl"}
 ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class File:
     path: str
     data: bytes
@@ -36,7 +39,27 @@ class File:
 
     @property
     def text(self) -> str:
-        return (self.data and UnicodeDammit(self.data, user_encodings=["utf-8", "cp1252"]).unicode_markup) or ""
+        return (self.data and self._decoded.unicode_markup) or ""
+
+    @cached_property
+    def trimmed_text(self) -> str:
+        """Without null characters, or empty lines at the end."""
+        return self.text.replace("\0", "").rstrip("\r\n")
+
+    @property
+    def encoding_notices(self) -> list[str]:
+        """Only Unicode says what its letters are, so the reader of any other text must check them."""
+        if self.suffix not in TEXT_FORMATS or self.data.isascii() or "utf" in (self._decoded.original_encoding or ""):
+            return []
+        sample = re.search(r"[^\r\n]{0,20}[^\x00-\x7f][^\r\n]{0,30}", self.text)
+        return [
+            f"{self.path} is not Unicode, and was read as Western European text: “{sample[0] if sample else ''}”. "
+            "If that looks wrong, save it as UTF-8 and import it again."
+        ]
+
+    @cached_property
+    def _decoded(self) -> UnicodeDammit:
+        return UnicodeDammit(self.data, user_encodings=["utf-8", "cp1252"])
 
 
 def files_at(paths: Iterable[Path]) -> list[File]:
@@ -65,12 +88,27 @@ def needed_files(paths: Collection[str], read: Callable[[str], bytes]) -> set[st
 
 
 def unzipped(files: Iterable[File]) -> list[File]:
-    """Each chosen zip replaced by what it holds. Zips within zips and folders stay closed."""
+    """Each chosen zip replaced by what it holds, and then each zipped Dialogflow agent. Other zips stay closed."""
+    return _opened(_opened(files, lambda file: file.chosen), _is_agent)
+
+
+def _opened(files: Iterable[File], wanted: Callable[[File], bool]) -> list[File]:
     opened: list[File] = []
     for file in files:
-        opened += _members(file) if file.suffix == ".zip" and file.chosen else [file]
-        check_size("The import", [len(file.data) for file in opened] if file.suffix == ".zip" else [])
+        if file.suffix == ".zip" and wanted(file):
+            opened += _members(file)
+            check_size("The import", [len(file.data) for file in opened])
+        else:
+            opened.append(file)
     return opened
+
+
+def _is_agent(file: File) -> bool:
+    try:
+        names = zipfile.ZipFile(io.BytesIO(file.data)).namelist()
+    except ZIP_FAULTS:
+        return False
+    return any(PureWindowsPath(name).name == "agent.json" for name in names)
 
 
 def open_zip(file: File) -> zipfile.ZipFile:

@@ -21,7 +21,7 @@ from authoring.exchange.bots import import_other_bots
 from authoring.exchange.files import File
 from authoring.exchange.importing import import_readings, preview_import, read_files
 from authoring.exchange.outcome import Outcome
-from authoring.exchange.package import Script
+from authoring.exchange.package import BotImport
 from authoring.exchange.uploads import keep_files, kept_files
 from authoring.history.large import take_back_abandoned
 from authoring.training.claims import Claim
@@ -45,7 +45,7 @@ class Preview:
     choices: Choices
     outcome: Outcome
     digest: str
-    project: Script | None
+    project: BotImport | None
     warning: str = ""
 
 
@@ -100,7 +100,7 @@ def _preview_or_import(claim: Claim, choices: Choices) -> None:
     claim.progress("Reading the files", 0.02)
     files = kept_files(job)
     readings = read_files(files, bot=choices.bot or None, character=job.character)
-    project = next((replace(reading.script, sources={}) for reading in readings if reading.script), None)
+    project = next((replace(reading.bot_import, sources={}) for reading in readings if reading.bot_import), None)
     if choices.previewed:
         claim.progress("Saving", 0.15)
         try:

@@ -17,7 +17,7 @@ from authoring.exchange.outcome import Outcome
 from authoring.exchange.package import Reading
 from authoring.exchange.rehearsal import rehearsal
 from authoring.exchange.response_merger import merge_answers, merge_responses
-from authoring.exchange.revision import merge_script
+from authoring.exchange.revision import merge_bot
 from authoring.exchange.station_merger import merge_script_and_bank
 from authoring.history.large import recording_many
 
@@ -30,7 +30,8 @@ ACCEPTED = (
 
 def read_files(files: Sequence[File], *, bot: str | None = None, character: Character | None = None) -> list[Reading]:
     """`bot` picks one of a ChatScript project's. `character` is where the readings will go, if it exists yet."""
-    unread = unzipped(files)
+    opened = unzipped(files)
+    unread = list(opened)
     readings = chatscript.read(unread, bot=bot, character=character)
     readings += station.read(unread, character)
     # Sheets come last, since QnA Maker's exports look like them.
@@ -42,6 +43,8 @@ def read_files(files: Sequence[File], *, bot: str | None = None, character: Char
             raise Refusal(f"{file.path}: this is not a file that Bedside can import. {ACCEPTED}")
     if not readings:
         raise Refusal(f"There is nothing to import there. {ACCEPTED}")
+    ignored = {file.path for file in unread}
+    readings[-1].notices += [notice for file in opened if file.path not in ignored for notice in file.encoding_notices]
     readings[-1].notices += [f"{file.path}: not in a format that Bedside reads, so it was ignored." for file in unread]
     return readings
 
@@ -73,12 +76,12 @@ def import_readings(
         # In this order, whatever the files' order: each stage may refer to the ones before it.
         for reading in readings:
             with at(reading.source):
-                if reading.script:
-                    outcome.located += reading.script.notices
-                    merge_script(content, reading.package, reading.script)
+                if reading.bot_import:
+                    outcome.located += reading.bot_import.notices
+                    merge_bot(content, reading.package, reading.bot_import)
                 else:
                     content.merge(reading.package)
-        others = [reading for reading in readings if not reading.script]
+        others = [reading for reading in readings if not reading.bot_import]
         for reading in others:
             with at(reading.source):
                 merge_responses(content, reading.package.responses)
@@ -111,5 +114,5 @@ def import_files(
 ) -> tuple[Outcome, list[str]]:
     """What the import did, and every bot of a ChatScript project."""
     readings = read_files(files, bot=bot, character=character)
-    bots = [name for reading in readings if reading.script for name in reading.script.bots]
+    bots = [name for reading in readings if reading.bot_import for name in reading.bot_import.bots]
     return import_readings(character, readings, by=by), bots

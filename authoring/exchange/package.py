@@ -98,7 +98,7 @@ class Package:
 
 
 @dataclass(frozen=True, slots=True)
-class Script:
+class BotImport:
     """What a ChatScript project holds besides one bot's content."""
 
     bot: str
@@ -124,7 +124,7 @@ class Reading:
     """The entries of a station script."""
     places: dict[str, str] = field(default_factory=dict)
     """Where each response is first referred to, for the error if it does not exist."""
-    script: Script | None = None
+    bot_import: BotImport | None = None
     exported: list[ExportedRow] = field(default_factory=list)
     """Rows that this character exported. They are not in the package: only what was edited in them counts."""
 

@@ -18,6 +18,8 @@ from ranking.chatscript.wordings import label_sentence, pattern_wordings, read_s
 from ranking.corpus import Question, Response
 
 NOTE = "# bedside:"
+MAX_ANSWER_LENGTH = 10_000
+MAX_QUESTION_LENGTH = 590
 
 
 @dataclass(eq=False, slots=True)
@@ -32,6 +34,7 @@ class _Reading:
     variants: list[str] = field(default_factory=list)
     follows: list["_Reading"] = field(default_factory=list)
     has_samples: bool = False
+    is_too_long: bool = False
     class_name: str = ""
     question: str = ""
     """The question that it became part of, if any."""
@@ -94,14 +97,24 @@ class RuleImport:
         elif parent and not parent.title and not parent.output.refines:
             self._leave_out(rule, "follows a rule that is left out")
         elif output.texts or output.reuses or output.looks_up or (rule.label and _is_bare(output)):
-            reading.speeches = self._speeches(rule, output)
-            self._notices += output.notices
-            self._word(reading, parent)
+            self._speak(reading)
+            if reading.speeches or not reading.is_too_long:
+                self._word(reading, parent)
         elif output.refines:
             self._notices += output.notices
             reading.pattern = self._pattern(reading, parent)[0]
         else:
             self._leave_out(rule, "says nothing itself, and only steers the engine")
+
+    def _speak(self, reading: _Reading) -> None:
+        speeches = self._speeches(reading.rule, reading.output)
+        self._notices += reading.output.notices
+        reading.speeches = tuple(speech for speech in speeches if len(speech.text) <= MAX_ANSWER_LENGTH)
+        reading.is_too_long = len(reading.speeches) < len(speeches)
+        if reading.is_too_long and reading.speeches:
+            self._report(reading.rule, "answer", f"An answer over {MAX_ANSWER_LENGTH:,} characters is left out.")
+        elif reading.is_too_long:
+            self._leave_out(reading.rule, f"has an answer of over {MAX_ANSWER_LENGTH:,} characters")
 
     def _leave_out(self, rule: Rule, why: str) -> None:
         name = f"The rule {quoted(rule.label)}" if rule.label else "This rule"
@@ -129,6 +142,9 @@ class RuleImport:
             reading.title = reading.variants[0] if samples.texts else label_sentence(reading.variants[0])
         if not reading.title:
             self._leave_out(rule, "has no label, sample or word to make a question of")
+        elif len(reading.title) > MAX_QUESTION_LENGTH:
+            reading.title = ""
+            self._leave_out(rule, f"would make a question of over {MAX_QUESTION_LENGTH} characters")
 
     def _speeches(self, rule: Rule, output: Output) -> tuple[Speech, ...]:
         row = self._answers.get(rule.label.upper()) if output.looks_up else None
@@ -182,6 +198,13 @@ class RuleImport:
             elif target in chain:
                 self._report(reading.rule, "answer", "This ^reuse leads in a circle, and so to no answer.")
             elif target:
+                # A gambit is no question, but what it says can answer one.
+                if not target.title and not target.speeches:
+                    self._speak(target)
+                if not target.speeches and not target.output.reuses and not target.title:
+                    self._report(
+                        reading.rule, "answer", "This ^reuse leads to a rule that is left out, and so to no answer."
+                    )
                 reading = target
                 continue
             self._owners[reading] = reading

@@ -212,10 +212,11 @@ def test_an_output_gives_its_literal_texts_and_reports_its_script(output, texts,
     assert (answers(bot), len(bot.notices)) == ({"Ask": texts}, notices)
 
 
-def test_an_answer_that_doubles_itself_is_cut_off():
+def test_an_answer_that_doubles_itself_is_left_out():
     bot = read("topic: ~a ()\nu: ASK (x) $_a = ^print(ha) " + "$_a = ^print($_a $_a) " * 60 + "$_a")
 
-    assert len(bot.corpus.responses[0].text) <= 20_000
+    assert not bot.corpus.responses
+    assert any("over 10,000 characters" in notice.cause for notice in bot.notices)
     assert "passes 20,000 characters" in bot.notices[0].cause
 
 

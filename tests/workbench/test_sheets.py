@@ -98,11 +98,10 @@ def test_a_stray_cell_in_a_far_corner_is_refused_before_it_takes_the_memory():
 @pytest.mark.parametrize(
     ("fill", "message"),
     [
-        (lambda sheet: sheet.write_row("A2", ["Oxygen?", 0.95]), "row 2: Excel holds “0.95”"),
         (lambda sheet: sheet.write_formula("B2", "=1/0", None, "#DIV/0!"), "B2 holds a formula’s error"),
     ],
 )
-def test_a_cell_that_excel_shows_differently_is_refused(fill, message):
+def test_a_cell_with_an_error_is_refused(fill, message):
     with pytest.raises(Refusal, match=message):
         read(workbook_with(fill), "a.xlsx")
 

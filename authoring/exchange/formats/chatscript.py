@@ -6,11 +6,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from authoring.base.errors import Refusal, at
-from authoring.base.wording import WORDING_LIMIT, checked_prose, counted, key_of, one_line, quoted
+from authoring.base.wording import ANSWER_LIMIT, WORDING_LIMIT, checked_prose, counted, key_of, one_line, quoted
 from authoring.content.models import Character
 from authoring.exchange.baselines import Imported, earlier_import, file_name
 from authoring.exchange.files import File, needed_files
-from authoring.exchange.package import ChecklistEntry, Package, Reading, Script
+from authoring.exchange.package import BotImport, ChecklistEntry, Package, Reading
 from ranking.chatscript.builds import is_build_list, is_script
 from ranking.chatscript.notices import ChatScriptError
 from ranking.chatscript.project import Project
@@ -28,17 +28,18 @@ def read(files: list[File], *, bot: str | None = None, character: Character | No
         return []
     data = {file.path: file.data for file in files}
     needed = needed_files(data, data.__getitem__)
-    own = [file for file in files if (file.path in needed if file.chosen else file.origin in homes)]
-    taken = {file.path for file in own}
+    project_files = [file for file in files if (file.path in needed if file.chosen else file.origin in homes)]
+    taken = {file.path for file in project_files}
     # `folder/*` also names the notes and stale copies that lie there. They must not stop the import.
     files[:] = [
         replace(file, origin=file.origin or ".") if file.suffix not in (".csv", ".tsv") else file
         for file in files
         if file.path not in taken
     ]
-    paths = _relative([file.path for file in own])
+    paths = _relative([file.path for file in project_files])
     texts = {
-        path: file.text.replace("\0", "") if file.path in needed else "" for path, file in zip(paths, own, strict=True)
+        path: file.text.replace("\0", "") if file.path in needed else ""
+        for path, file in zip(paths, project_files, strict=True)
     }
     scripts = [path for path in texts if is_script(path)]
     name = max(homes).rpartition("/")[2].strip(".")
@@ -66,8 +67,8 @@ def _read(name: str, texts: dict[str, str], bot: str | None, earlier: Imported, 
         package = _package(found.corpus, notices)
     package.checklist = _checklist(found.grading, notices)
     sources = {path: text for path, text in texts.items() if text or is_script(path) or is_build_list(path)}
-    script = Script(found.name, project.bots, dict(found.counts), found.notices, sources)
-    return Reading(name, package, notices, script=script)
+    bot_import = BotImport(found.name, project.bots, dict(found.counts), found.notices, sources)
+    return Reading(name, package, notices, bot_import=bot_import)
 
 
 def _relative(paths: Sequence[str]) -> list[str]:
@@ -76,7 +77,7 @@ def _relative(paths: Sequence[str]) -> list[str]:
 
 
 def _laid_over(earlier: Mapping[str, str], texts: Mapping[str, str]) -> dict[str, str]:
-    """Each new text takes the place of the earlier file whose path ends most like its own."""
+    """Each new text takes the place of the earlier file whose path ends most like its project_files."""
     named, joined = defaultdict(list), dict(earlier)
     for path in earlier:
         named[file_name(path)].append(path)
@@ -99,6 +100,13 @@ def _package(corpus: Corpus, notices: list[str]) -> Package:
     def lines(texts: Iterable[str]) -> tuple[str, ...]:
         return tuple(dict.fromkeys(filter(None, map(one_line, texts))))
 
+    def within_limit(values: Mapping[str, str], noun: str) -> dict[str, str]:
+        long = [name for name, value in values.items() if len(value) > ANSWER_LIMIT]
+        notices.extend(
+            f"The {noun} {quoted(name)} is over {ANSWER_LIMIT:,} characters, and is left out." for name in long
+        )
+        return {name: checked_prose(value, noun) for name, value in values.items() if name not in long}
+
     for question in corpus.questions:
         notices += [
             f"The sample {quoted(text)} of {quoted(question.text)} is over {WORDING_LIMIT} characters, and is left out."
@@ -114,8 +122,8 @@ def _package(corpus: Corpus, notices: list[str]) -> Package:
         ],
         responses=[replace(r, text=checked_prose(r.text, "response"), tags=lines(r.tags)) for r in corpus.responses],
         concepts=[replace(c, members=lines(c.members), exclusions=lines(c.exclusions)) for c in corpus.concepts],
-        replacements={name: checked_prose(value, "replacement") for name, value in corpus.replacements.items()},
-        facts={name: checked_prose(value, "fact") for name, value in corpus.facts.items()},
+        replacements=within_limit(corpus.replacements, "replacement"),
+        facts=within_limit(corpus.facts, "fact"),
     )
 
 

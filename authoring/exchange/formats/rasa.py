@@ -19,7 +19,7 @@ SIZE_LIMIT = 10 * MEGABYTE
 FALLBACK_INTENT = "nlu_fallback"
 # [words](entity), [words]{"entity": …} and [words][{"entity": …}, …]. Other brackets are text.
 MARKUP = re.compile(r"\[([^\[\]]+)\](?:\([^()\s:]+(?::[^()]+)?\)|\{\s*\"[^{}]*\}|\[\s*\{[^\[\]]*\}\s*\])")
-_SECTION = re.compile(r"^[\"']?(nlu|responses|intents|rules|stories|slots)[\"']?\s*:", re.MULTILINE)
+_SECTION = re.compile(r"(?:^|\r)[\"']?(nlu|responses|intents|rules|stories|slots)[\"']?\s*:", re.MULTILINE)
 
 Document = tuple[str, dict[str, Any]]
 
@@ -52,7 +52,7 @@ def _parse(file: File) -> dict[str, Any]:
         raise Refusal(f"{file.path} is over {SIZE_LIMIT // MEGABYTE} MB, the limit for YAML. Split it.")
     try:
         # The base loader leaves every scalar as text, so `yes` and `007` stay as they were typed.
-        document = YAML(typ="base", pure=True).load(file.text)
+        document = YAML(typ="base", pure=True).load(re.sub("\r\n?", "\n", file.text))
     except YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         place = f", line {mark.line + 1}, column {mark.column + 1}" if mark else ""
@@ -79,12 +79,12 @@ def _metadata(entry: dict[str, Any]) -> dict[str, Any]:
 
 def _read_nlu(collector: Collector, entry: dict[str, Any], place: str) -> None:
     if intent := text_of(entry.get("intent")):
-        own = _metadata(entry)
+        metadata = _metadata(entry)
         topic, _, name = intent.rpartition("/")
-        text = text_of(own.get("question"))
-        collector.question(intent, text or readable(name or intent), text_of(own.get("topic")) or readable(topic))
-        collector.change(intent, response_class=text and text_of(own.get("class")))
-        verbatim = own["verbatim"] if isinstance(own.get("verbatim"), list) else []
+        text = text_of(metadata.get("question"))
+        collector.question(intent, text or readable(name or intent), text_of(metadata.get("topic")) or readable(topic))
+        collector.change(intent, response_class=text and text_of(metadata.get("class")))
+        verbatim = metadata["verbatim"] if isinstance(metadata.get("verbatim"), list) else []
         examples = (each.strip() for each in _examples(entry) if key_of(each) != key_of(text))
         collector.add_variants(intent, (e if e in verbatim else MARKUP.sub(r"\1", e) for e in examples), place)
     elif synonym := text_of(entry.get("synonym")):
@@ -179,6 +179,14 @@ def _link(collector: Collector, responses: dict[str, list[Response]], documents:
             classes[name] = run
         else:
             collector.note(collector.reading.source, f"no one response follows {quoted(intent)}, so it has no answer")
+    runs = [run for intent in collector.questions for run in (*rules[intent], *stories[intent])]
+    for action in dict.fromkeys(
+        action for run in runs for action in run if action not in (*responses, "action_listen")
+    ):
+        collector.note(
+            collector.reading.source,
+            f"the action {quoted(action)} has no text, and was left out with whatever it would say",
+        )
     used = {action for run in classes.values() for action in run}
     for name, run in (classes | {action: (action,) for action in responses if action not in used}).items():
         rest = [responses[action][0].text for action in run[1:]]

@@ -9,6 +9,11 @@ from authoring.exchange.formats.intents import concept_name
 from authoring.exchange.formats.rasa import FALLBACK_INTENT, MARKUP
 from authoring.exchange.package import Package
 from ranking.corpus import FALLBACK_CLASS, Question, Response
+from ranking.responses.slots import rename_slots
+from ranking.responses.vocabulary import name_key
+
+RESERVED = {FALLBACK_INTENT, "back", "restart", "session_start", "out_of_scope", "default", "ask_rephrase"}
+"""Rasa acts on intents of these names, or on the responses that would be named after them."""
 
 
 def write(package: Package) -> bytes:
@@ -18,11 +23,12 @@ def write(package: Package) -> bytes:
     intents: dict[str, Question] = {}
     for question in package.questions:
         stem = name = concept_name(question.text)
-        while name in intents or name == FALLBACK_INTENT:
+        while name in intents or name in RESERVED:
             name = f"{stem}_{len(intents)}" if name == stem else f"{name}_"
         intents[name] = question
+    slots = {name_key(name): name for name in package.facts}
     usable = (each for each in package.responses if all(c.kind == "fact" and c.value for c in each.conditions))
-    replies = grouped((response.response_class, _variation(response)) for response in usable)
+    replies = grouped((response.response_class, _variation(response, slots)) for response in usable)
     leads_to = {name: question.response_class for name, question in intents.items()} | {FALLBACK_INTENT: FALLBACK_CLASS}
     answered = {name: response_class for name, response_class in leads_to.items() if response_class in replies}
     actions = {
@@ -44,15 +50,30 @@ def write(package: Package) -> bytes:
     yaml, output = YAML(), io.BytesIO()
     yaml.width = 10**6
     yaml.representer.ignore_aliases = lambda _: True
-    yaml.dump({key: value for key, value in document.items() if value}, output)
+    yaml.dump(_quoted({key: value for key, value in document.items() if value}), output)
     return output.getvalue()
 
 
-def _variation(response: Response) -> dict[str, Any]:
-    conditions = [{"type": "slot", "name": each.subject, "value": each.value} for each in response.conditions]
-    return {"text": response.text, "metadata": {"response": response.name}} | (
+def _variation(response: Response, slots: dict[str, str]) -> dict[str, Any]:
+    """Rasa finds a slot only under its exact name."""
+    conditions = [
+        {"type": "slot", "name": slots.get(name_key(each.subject), each.subject), "value": each.value}
+        for each in response.conditions
+    ]
+    return {"text": rename_slots(response.text, slots), "metadata": {"response": response.name}} | (
         {"condition": conditions} if conditions else {}
     )
+
+
+def _quoted(value: Any) -> Any:
+    """In a bare scalar, Rasa takes `${rent}` for an environment variable."""
+    from ruamel.yaml.scalarstring import DoubleQuotedScalarString
+
+    if isinstance(value, dict):
+        return {_quoted(key): _quoted(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return list(map(_quoted, value))
+    return DoubleQuotedScalarString(value) if type(value) is str and "${" in value else value
 
 
 def _intent(name: str, question: Question) -> dict[str, Any]:

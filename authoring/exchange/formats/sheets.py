@@ -23,7 +23,7 @@ from authoring.base.wording import (
 from authoring.exchange.conditions import parse_condition
 from authoring.exchange.files import File
 from authoring.exchange.package import Label, LoggedDialogue, LoggedTurn, Package, Reading
-from authoring.exchange.sheet import NotASheet, Row, Sheet, header_score, not_a_sheet
+from authoring.exchange.sheet import NotASheet, Row, Sheet, faq_rows, has_header, header_score, not_a_sheet
 from authoring.exchange.stamps import STAMP, Stamper
 from authoring.exchange.tables import TEXT_SUFFIXES, WORKBOOK_SUFFIXES, read_tables
 from ranking.corpus import Intention, Question, Response
@@ -37,6 +37,8 @@ def read(files: list[File], character_id: int | None = None) -> list[Reading]:
     readings = []
     for file in [file for file in files if file.suffix in TEXT_SUFFIXES | WORKBOOK_SUFFIXES]:
         found, faults, tables = [], [], read_tables(file, header_score)
+        if file.suffix in TEXT_SUFFIXES and not any(map(has_header, tables.values())) and (pairs := faq_rows(file)):
+            tables = {file.path: pairs}
         for name, rows in tables.items():
             try:
                 found += [Sheet(name, rows)] if rows else []

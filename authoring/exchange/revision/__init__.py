@@ -5,14 +5,14 @@ What only the file changed is updated. What the authors changed, deleted, merged
 
 from authoring.exchange.baselines import Imported, earlier_import, remember
 from authoring.exchange.content_merger import ContentMerger
-from authoring.exchange.package import Package, Script
+from authoring.exchange.package import BotImport, Package
 from authoring.exchange.response_merger import merge_responses
 from authoring.exchange.revision import definitions, questions, responses
 from authoring.exchange.revision.versions import Versions
 
 
-def merge_script(content: ContentMerger, package: Package, script: Script) -> None:
-    earlier, rows = earlier_import(content.character, script.sources)
+def merge_bot(content: ContentMerger, package: Package, bot_import: BotImport) -> None:
+    earlier, rows = earlier_import(content.character, bot_import.sources)
     versions = Versions(content, earlier, package, is_first=not rows)
     new_responses = responses.additions(versions)
     additions = Package(
@@ -30,4 +30,4 @@ def merge_script(content: ContentMerger, package: Package, script: Script) -> No
     questions.remove_dropped(versions)
     responses.remove_dropped(versions)
     definitions.remove_dropped(versions)
-    remember(content.changes, Imported(script.bot, script.sources, package, versions.ids()), rows)
+    remember(content.changes, Imported(bot_import.bot, bot_import.sources, package, versions.ids()), rows)

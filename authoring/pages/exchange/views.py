@@ -19,14 +19,14 @@ from authoring.training.models import Job, JobQuerySet
 from ranking.chatscript.notices import Notice
 
 NOTICE_KINDS = {
-    "syntax": "Script that could not be read",
+    "syntax": "ChatScript that could not be read",
     "answer": "Answers that changed or are missing",
     "rule": "Rules that changed or are left out",
     "pattern": "Patterns",
     "sample": "Samples",
     "concept": "Concepts",
     "table": "Tables",
-    "script": "Script that Bedside does not run",
+    "script": "ChatScript that Bedside does not run",
     "file": "Files outside the build",
 }
 
