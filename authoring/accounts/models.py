@@ -42,6 +42,7 @@ class Invitation(models.Model):
     character = models.ForeignKey(Character, models.CASCADE, related_name="invitations")
     role = models.PositiveSmallIntegerField(choices=Role)
     token = models.CharField(max_length=64, unique=True, default=new_token)
+    author = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
     created = models.DateTimeField(default=timezone.now)
 
 
@@ -56,5 +57,6 @@ class ApiToken(models.Model):
     name = models.TextField()
     scope = models.CharField(max_length=10, choices=Scope)
     digest = models.CharField(max_length=64, unique=True)
-    author = models.ForeignKey(User, models.CASCADE, related_name="+")
+    author = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    """None for a token made on the command line."""
     created = models.DateTimeField(default=timezone.now)

@@ -9,7 +9,7 @@ from authoring.base.wording import NAME_LIMIT, checked
 from authoring.content.models import Character
 
 
-def create_token(character: Character, name: str, scope: str, *, by: User) -> str:
+def create_token(character: Character, name: str, scope: str, *, by: User | None) -> str:
     secret = f"bedside_{new_token()}"
     character.api_tokens.create(name=checked(name, "name", NAME_LIMIT), scope=scope, digest=_digest(secret), author=by)
     return secret

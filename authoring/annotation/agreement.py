@@ -29,7 +29,9 @@ class Agreement:
 def agreement(character: Character) -> Agreement:
     repeated = Annotation.objects.of(character).values("turn").annotate(votes=Count("pk")).filter(votes__gt=1)
     rows = Annotation.objects.filter(turn__in=repeated.values("turn"))
-    related = rows.select_related("turn", "author", "question", "response").prefetch_related("also_asked__question")
+    related = rows.select_related("turn__dialogue__learner", "author", "question", "response").prefetch_related(
+        "also_asked__question"
+    )
     by_turn = grouped((row.turn_id, row) for row in related)
     pairs = []
     for annotations in by_turn.values():

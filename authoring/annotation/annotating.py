@@ -8,10 +8,10 @@ from django.contrib.auth.models import User
 from authoring.base.errors import Refusal
 from authoring.base.grouping import grouped
 from authoring.base.rows import among
-from authoring.base.wording import counted, key_of, quoted
+from authoring.base.wording import counted, quoted
 from authoring.content.models import Character, Question
-from authoring.dialogues.models import AlsoAsked, Annotation, Turn
-from authoring.dialogues.privacy import names_learner
+from authoring.dialogues.models import AlsoAsked, Annotation, Dialogue, Turn
+from authoring.dialogues.privacy import names_learner, without_name
 from authoring.dialogues.verdicts import Verdict, verdict_of
 from authoring.editing.questions import create_question
 from authoring.history.models import Action
@@ -29,19 +29,39 @@ def annotate(character: Character, decided: Mapping[int, Verdict], *, by: User, 
     return changes.action
 
 
-def annotate_with_new_question(
-    character: Character, turn_ids: Collection[int], text: str, *, before: Sequence[int] = (), by: User
+def question_from(
+    character: Character, turn_ids: Collection[int], text: str, *, by: User
 ) -> tuple[Question, Action | None]:
-    """`before` has other questions that the turns ask before the new one."""
+    """The question with this text, made from some turns if it is new."""
+    with recording(character, by, f"Added the question {quoted(text)}", annotating=True) as changes:
+        question = _question_from(changes, _turns(character, turn_ids), text)
+    return question, changes.action
+
+
+def annotate_with_new_question(
+    character: Character, turn_ids: Collection[int], text: str, *, by: User
+) -> Action | None:
     with recording(character, by, annotating=True) as changes:
         turns = _turns(character, turn_ids)
-        # Other learners may hear a question's text, when the character asks "Do you mean…?".
-        if any(names_learner(text, turn.dialogue.learner_name) for turn in turns):
-            raise Refusal(f"{quoted(text)} has a learner’s name in it. Word the question without it.")
-        question = character.questions.filter(key=key_of(text)).first() or create_question(changes, text)
-        asked = tuple(dict.fromkeys((*before, question.pk)))
-        _annotate(changes, turns, dict.fromkeys(turn_ids, Verdict(asked)), settle=False)
-    return question, changes.action
+        verdict = Verdict((_question_from(changes, turns, text).pk,))
+        _annotate(changes, turns, dict.fromkeys(turn_ids, verdict), settle=False)
+    return changes.action
+
+
+def _question_from(changes: Recorder, turns: Sequence[Turn], text: str) -> Question:
+    # Other learners may hear a question's text, when the character asks "Do you mean…?".
+    if any(names_learner(text, turn.dialogue.learner_name) for turn in turns):
+        raise Refusal(f"{quoted(text)} has a learner’s name in it. Word the question without it.")
+    return changes.character.questions.worded(text).first() or create_question(changes, text)
+
+
+def delete_dialogue(dialogue: Dialogue, *, by: User) -> Action | None:
+    """An imported log, with its annotations."""
+    if dialogue.token:
+        raise Refusal("A learner held this interview, and its grade depends on it. An owner can erase the learner.")
+    with recording(dialogue.character, by, f"Deleted the dialogue {quoted(dialogue.name)}") as changes:
+        changes.delete([dialogue.learner or dialogue])
+    return changes.action
 
 
 def keep_out(character: Character, turn_ids: Collection[int], kept_out: bool, *, by: User) -> Action | None:
@@ -73,6 +93,11 @@ def _annotate(changes: Recorder, turns: Sequence[Turn], decided: Mapping[int, Ve
     new = []
     for turn in turns:
         verdict, earlier = decided[turn.pk], standing[turn.pk]
+        if not settle and any(
+            row.settles and row.author_id != (changes.by and changes.by.pk) and not verdict_of(row).agrees_with(verdict)
+            for row in earlier
+        ):
+            raise Refusal(f"An author has settled {_named([turn])}. Ask them, if you think that it is wrong.")
         mine = [row for row in earlier if row.author_id == (changes.by and changes.by.pk)]
         differing = [row for row in earlier if not verdict_of(row).agrees_with(verdict)]
         picked = [row for row in earlier if row.response_id and row not in differing]
@@ -81,9 +106,11 @@ def _annotate(changes: Recorder, turns: Sequence[Turn], decided: Mapping[int, Ve
             differing += picked
         # Accepting a question again keeps the response that was picked with it.
         if not any(verdict in (verdict_of(row), replace(verdict_of(row), response_id=None)) for row in mine):
-            new.append((Annotation(turn=turn, author=changes.by), verdict))
+            new.append((Annotation(turn=turn, author=changes.by, settles=settle), verdict))
             # A settled disagreement stays on record, for the agreement rate.
             (overruled if settle else replaced).extend(mine)
+        elif settle:
+            changes.update(mine, settles=True)
         overruled += [row for row in differing if row not in mine and (settle or row.author_id is None)]
     changes.delete(replaced)
     changes.update(overruled, overruled=True)
@@ -109,4 +136,8 @@ def _check(character: Character, verdicts: Collection[Verdict], settle: bool) ->
 
 
 def _named(turns: Sequence[Turn]) -> str:
-    return quoted(turns[0].text) if len(turns) == 1 else counted(len(turns), "turn")
+    return (
+        quoted(without_name(turns[0].text, turns[0].dialogue.learner_name))
+        if len(turns) == 1
+        else counted(len(turns), "turn")
+    )

@@ -18,12 +18,12 @@ TURNS_BEFORE = 3
 Card = dict[str, Any]
 
 
-def inbox_cards(character: Character, groups: Sequence[Sequence[int]]) -> list[Card]:
+def inbox_cards(character: Character, groups: Sequence[Sequence[int]], *, names: bool) -> list[Card]:
     """One card for each group: its first turn, with the turns before that."""
     places = Turn.objects.filter(pk__in=[group[0] for group in groups]).values_list("pk", "dialogue", "position")
     spans = {pk: (dialogue, range(position - TURNS_BEFORE, position + 1)) for pk, dialogue, position in places}
     nearby = reduce(or_, (Q(dialogue=d, position__in=list(span)) for d, span in spans.values()), Q(pk=0))
-    cards = {(card["dialogue"], card["position"]): card for card in _cards(character, nearby)}
+    cards = {(card["dialogue"], card["position"]): card for card in _cards(character, nearby, names)}
     found = []
     for group in groups:
         dialogue, span = spans[group[0]]
@@ -32,11 +32,11 @@ def inbox_cards(character: Character, groups: Sequence[Sequence[int]]) -> list[C
     return found
 
 
-def dialogue_cards(dialogue: Dialogue) -> list[Card]:
-    return _cards(dialogue.character, Q(dialogue=dialogue))
+def dialogue_cards(dialogue: Dialogue, *, names: bool) -> list[Card]:
+    return _cards(dialogue.character, Q(dialogue=dialogue), names)
 
 
-def _cards(character: Character, which: Q) -> list[Card]:
+def _cards(character: Character, which: Q, names: bool) -> list[Card]:
     turns = list(Turn.objects.filter(which).select_related("dialogue__learner", "prediction"))
     annotations = Annotation.objects.filter(turn__in=[turn.pk for turn in turns])
     settled = verdicts(annotations)
@@ -57,7 +57,7 @@ def _cards(character: Character, which: Q) -> list[Card]:
             "turns": [turn.pk],
             "dialogue": turn.dialogue_id,
             "position": turn.position,
-            "text": turn.text,
+            "text": shown_text(turn, names=names),
             "reply": log.get("reply", ""),
             "answered": list(dict.fromkeys(found.pk for uid in answered if (found := questions.by_uid.get(uid)))),
             "gap": [log["texts"][uid] for uid in log.get("unanswered", [])],
@@ -75,3 +75,8 @@ def _cards(character: Character, which: Q) -> list[Card]:
 def suggested_question(turn: Turn) -> str:
     """The turn's text as the start of a new question."""
     return one_line(without_name(turn.text, turn.dialogue.learner_name).replace(PLACEHOLDER, ""))[:WORDING_LIMIT]
+
+
+def shown_text(turn: Turn, *, names: bool) -> str:
+    """Annotators are not told who the learners are."""
+    return turn.text if names else without_name(turn.text, turn.dialogue.learner_name)

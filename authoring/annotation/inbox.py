@@ -8,6 +8,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from authoring.base.grouping import grouped
+from authoring.base.rows import batches
 from authoring.content.locking import locked
 from authoring.content.models import Character
 from authoring.dialogues.models import Annotation, Prediction, Turn
@@ -58,3 +59,10 @@ def skip(character: Character, turn_ids: Collection[int]) -> None:
     """Send turns to the end of the inbox."""
     last = character.predictions.order_by("priority").values_list("priority", flat=True).first() or 0
     character.predictions.filter(pk__in=turn_ids).update(priority=min(last, 0) - 1, held_by=None, held_until=None)
+
+
+def doubt(character: Character, turn_ids: Collection[int]) -> None:
+    """Take turns off the confident list, and put them at the front of the inbox."""
+    first = character.predictions.order_by("-priority").values_list("priority", flat=True).first() or 0
+    for batch in batches(character.predictions.all(), "pk", turn_ids):
+        batch.update(doubted=True, priority=max(first, 0) + 1)

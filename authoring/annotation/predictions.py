@@ -62,13 +62,15 @@ def _dialogues_with_waiting_turns(character: Character) -> list[list[tuple[int, 
 
 
 def _replace_predictions(character: Character, rows: list[Prediction]) -> None:
-    """Held turns stay held, and skipped ones at the back. Turns erased while the job ran are left out."""
+    """Held, skipped and doubted turns stay so. Turns erased while the job ran are left out."""
     held = character.predictions.exclude(held_by=None).values_list("turn", "held_by", "held_until")
     holds = {turn_id: (annotator, until) for turn_id, annotator, until in held}
     skipped = dict(character.predictions.filter(priority__lt=0).values_list("turn", "priority"))
+    doubted = set(character.predictions.filter(doubted=True).values_list("turn", flat=True))
     present = set(Turn.objects.of(character).values_list("pk", flat=True))
     for row in rows:
         row.held_by_id, row.held_until = holds.get(row.turn_id, (None, None))
-        row.priority = skipped.get(row.turn_id, row.priority)
+        row.doubted = row.turn_id in doubted
+        row.priority = skipped.get(row.turn_id, row.priority + row.doubted * len(rows))
     character.predictions.all().delete()
     Prediction.objects.bulk_create((row for row in rows if row.turn_id in present), batch_size=2_000)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.conf import settings
+from django.db import OperationalError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from ninja import File, NinjaAPI, Swagger, UploadedFile
@@ -15,7 +16,7 @@ from authoring.api import schemas
 from authoring.assessment.grading import grade_dialogue
 from authoring.base.apart import run_apart
 from authoring.base.downloads import download
-from authoring.base.errors import Refusal
+from authoring.base.errors import Refusal, as_refusal
 from authoring.chat.turns import find_chat, finish_dialogue, start_dialogue, take_turn
 from authoring.dialogues.logs import described
 from authoring.dialogues.models import Dialogue
@@ -30,14 +31,15 @@ class TokenRequest(HttpRequest):
     auth: ApiToken
 
 
-class ChatToken(HttpBearer):
-    def authenticate(self, request: HttpRequest, token: str) -> ApiToken | None:
-        return find_token(token)
+class Token(HttpBearer):
+    """One class for both scopes, so that the reference page has one box for a token."""
 
+    def __init__(self, *, full: bool) -> None:
+        super().__init__()
+        self.full = full
 
-class FullToken(HttpBearer):
     def authenticate(self, request: HttpRequest, token: str) -> ApiToken | None:
-        if (found := find_token(token)) and found.scope != ApiToken.Scope.FULL:
+        if (found := find_token(token)) and self.full and found.scope != ApiToken.Scope.FULL:
             raise HttpError(403, "This token is for chat only.")
         return found
 
@@ -51,7 +53,7 @@ api = NinjaAPI(
     title="Bedside API",
     version="1",
     description="Send `Authorization: Bearer TOKEN`. An owner makes tokens on a character’s People page.",
-    auth=ChatToken(),
+    auth=Token(full=False),
     docs=LocalSwagger(),
     urls_namespace="api",
 )
@@ -70,11 +72,13 @@ def _invalid(request: HttpRequest, error: Any) -> HttpResponse:
 
 
 def _refused(request: HttpRequest, error: Any) -> HttpResponse:
-    return _error(request, str(error), error.status if isinstance(error, Refusal) else error.status_code)
+    refusal = as_refusal(error)
+    return _error(request, str(refusal or error), refusal.status if refusal else error.status_code)
 
 
 api.add_exception_handler(ValidationError, _invalid)
 api.add_exception_handler(Refusal, _refused)
+api.add_exception_handler(OperationalError, _refused)
 api.add_exception_handler(HttpError, _refused)
 api.add_exception_handler(
     AuthenticationError, lambda request, _: _error(request, "The token is missing, or has been revoked.", 401)
@@ -115,7 +119,7 @@ def finish_and_score(request: TokenRequest, dialogue_id: str) -> dict[str, Any]:
     return {"score": grade.score, "earned": grade.earned, "possible": grade.possible, "items": items}
 
 
-@api.post("/import", response=_or_error(schemas.Imported), auth=FullToken(), tags=["Content"], url_name="import")
+@api.post("/import", response=_or_error(schemas.Imported), auth=Token(full=True), tags=["Content"], url_name="import")
 def import_files(request: TokenRequest, files: File[list[UploadedFile]], bot: str = "") -> dict[str, Any]:
     """All of the files, or nothing. Send a ChatScript project as a zip; `bot` picks one of its bots."""
     character = request.auth.character
@@ -133,20 +137,20 @@ def import_files(request: TokenRequest, files: File[list[UploadedFile]], bot: st
     }
 
 
-@api.get("/export", auth=FullToken(), tags=["Content"])
+@api.get("/export", auth=Token(full=True), tags=["Content"])
 def export(request: TokenRequest, format: str = "json", names: bool = True) -> HttpResponse:
     """`format` is a file's ending, such as `json`, `xlsx`, `csv`, `top` or `dialogues.csv`."""
     filename = f"{request.auth.character}.{format.lstrip('.')}"
     return download(export_character(request.auth.character, filename, names=names), filename)
 
 
-@api.post("/train", response=_or_error(schemas.Job), auth=FullToken(), tags=["Training"])
+@api.post("/train", response=_or_error(schemas.Job), auth=Token(full=True), tags=["Training"])
 def train(request: TokenRequest, body: schemas.NewTraining | None = None) -> dict[str, Any]:
     """Asking again while the job waits or runs gives the same job."""
     return _job(request_job(request.auth.character, by=request.auth.author, publish=bool(body and body.publish)))
 
 
-@api.get("/jobs/{int:job_id}", response=_or_error(schemas.Job), auth=FullToken(), tags=["Training"])
+@api.get("/jobs/{int:job_id}", response=_or_error(schemas.Job), auth=Token(full=True), tags=["Training"])
 def job_status(request: TokenRequest, job_id: int) -> dict[str, Any]:
     return _job(get_object_or_404(request.auth.character.jobs.light(), kind=Job.Kind.TRAIN, pk=job_id))
 

@@ -9,10 +9,16 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
-from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
-from authoring.backups.tables import Migration, keep_ids_free, read_rows, set_last_ids, tables_at
+from authoring.backups.tables import (
+    Migration,
+    is_from_a_newer_release,
+    keep_ids_free,
+    read_rows,
+    set_last_ids,
+    tables_at,
+)
 from authoring.backups.writing import MANIFEST, VERSION, write_safety_copy
 from authoring.base.errors import Refusal
 from authoring.content.models import Character
@@ -24,7 +30,11 @@ from authoring.training.store import rebuild_published_models
 
 def holds_users_data() -> bool:
     """Anything more than the untouched demo, which a first `serve` makes by itself."""
-    return User.objects.exists() or Character.objects.exclude(name=DEMO_NAME).exists() or Action.objects.count() > 1
+    return (
+        User.objects.exists()
+        or Character.objects.exclude(name=DEMO_NAME).exists()
+        or Action.objects.filter(reversible=True).count() > 1
+    )
 
 
 def restore_backup(path: Path, *, replace: bool) -> Path | None:
@@ -56,7 +66,7 @@ def _opened(file: Any, path: Path) -> tuple[zipfile.ZipFile, dict[str, Any]]:
         archive = zipfile.ZipFile(file)
         manifest = json.loads(archive.read(MANIFEST))
         manifest["migrations"] = [tuple(each) for each in manifest["migrations"]]
-        if manifest["format"] > VERSION or not MigrationLoader(None).graph.nodes.keys() >= set(manifest["migrations"]):
+        if manifest["format"] > VERSION or is_from_a_newer_release(manifest["migrations"]):
             raise Refusal(f"{path} was written by a newer Bedside. Upgrade this one first.")
         for table in tables_at(manifest["migrations"]):
             archive.getinfo(f"tables/{table._meta.db_table}.jsonl")
@@ -80,7 +90,8 @@ def _drop_tables() -> None:
 
 def _restore_tables(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> None:
     migrations: list[Migration] = manifest["migrations"]
-    MigrationExecutor(connection).migrate(migrations)
+    executor = MigrationExecutor(connection)
+    executor.migrate([each for each in migrations if each in executor.loader.graph.nodes])
     # On PostgreSQL, migrating makes some foreign keys immediate. This defers them again, so that any order will do.
     connection.check_constraints()
     for table in tables_at(migrations):

@@ -18,7 +18,8 @@ BATCH_BYTES = 2**21
 
 
 def tables_at(migrations: Iterable[Migration]) -> list[type[Model]]:
-    state = MigrationLoader(None).project_state(list(migrations))
+    loader = MigrationLoader(None)
+    state = loader.project_state([each for each in migrations if each in loader.graph.nodes])
     return list(state.apps.get_models(include_auto_created=True))
 
 
@@ -43,7 +44,8 @@ def read_rows(table: type[Model], source: IO[bytes]) -> None:
     def rows(lines: list[bytes]) -> Iterator[Model]:
         for values in map(json.loads, lines):
             yield table(
-                **values | {n: parse(values[n]) for n, parse in (parsers | times).items() if values[n] is not None}
+                **{field.attname: values[field.attname] for field in fields}
+                | {n: parse(values[n]) for n, parse in (parsers | times).items() if values[n] is not None}
             )
 
     while lines := source.readlines(BATCH_BYTES):
@@ -85,3 +87,10 @@ def keep_ids_free() -> None:
     for table, pk in used:
         last[table._meta.db_table] = max(pk, last.get(table._meta.db_table, 0))
     set_last_ids({name: pk for name, pk in last.items() if pk})
+
+
+def is_from_a_newer_release(applied: Iterable[Migration]) -> bool:
+    """Only Bedside's own migrations count: another package may be older here than where the data was made."""
+    known = MigrationLoader(None).graph.nodes
+    borrowed = {app.label for app in apps.get_app_configs() if not app.name.startswith("authoring.")}
+    return any(each not in known and each[0] not in borrowed for each in applied)

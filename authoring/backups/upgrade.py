@@ -9,7 +9,7 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
-from authoring.backups.tables import keep_ids_free
+from authoring.backups.tables import is_from_a_newer_release, keep_ids_free
 from authoring.backups.writing import write_safety_copy
 from authoring.base.errors import Refusal
 from authoring.history.large import take_back_abandoned
@@ -22,7 +22,7 @@ def prepare_database() -> None:
     with _one_at_a_time():
         executor = MigrationExecutor(connection)
         applied, latest = executor.loader.applied_migrations, executor.loader.graph.leaf_nodes()
-        if not executor.loader.graph.nodes.keys() >= applied.keys():
+        if is_from_a_newer_release(applied):
             raise Refusal("This data was last used by a newer Bedside. Upgrade this one.")
         if executor.migration_plan(latest):
             if applied:

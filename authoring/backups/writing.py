@@ -5,7 +5,6 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 
 from django.conf import settings
 from django.db import connection, transaction
@@ -14,6 +13,7 @@ from django.utils import timezone
 
 from authoring.backups.tables import last_ids, tables_at, write_rows
 from authoring.base.errors import Refusal
+from authoring.base.files import replacing
 
 VERSION = 1
 MANIFEST = "bedside-backup.json"
@@ -22,28 +22,23 @@ _MADE_AFRESH = ("bedside.sqlite3", "broker.sqlite3")
 
 
 def write_backup(path: Path) -> None:
-    """The file appears only once it is whole, and only its owner can read it."""
     if path.resolve().parent == settings.HOME and path.name.startswith((*_MADE_AFRESH, "secret-key")):
         raise Refusal(f"{path} is one of Bedside’s own files. Choose another name.")
-    if not path.parent.is_dir() or path.is_dir():
-        raise Refusal(f"{path} cannot be written: name a file, in a folder that exists.")
     files = [each for each in _own_files() if each != path.resolve()]
-    with NamedTemporaryFile(dir=path.parent, delete=False) as partial:
-        try:
-            with zipfile.ZipFile(partial, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive, _one_moment():
-                migrations = list(MigrationRecorder(connection).applied_migrations())
-                tables = tables_at(migrations)
-                for table in tables:
-                    with archive.open(f"tables/{table._meta.db_table}.jsonl", "w", force_zip64=True) as output:
-                        write_rows(table, output)
-                for file in files:
-                    archive.write(file, f"files/{file.relative_to(settings.HOME).as_posix()}")
-                manifest = {"format": VERSION, "migrations": migrations, "last_ids": last_ids(tables)}
-                archive.writestr(MANIFEST, json.dumps(manifest))
-            partial.close()
-            Path(partial.name).replace(path)
-        finally:
-            Path(partial.name).unlink(missing_ok=True)
+    with (
+        replacing(path) as partial,
+        zipfile.ZipFile(partial, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+        _one_moment(),
+    ):
+        migrations = list(MigrationRecorder(connection).applied_migrations())
+        tables = tables_at(migrations)
+        for table in tables:
+            with archive.open(f"tables/{table._meta.db_table}.jsonl", "w", force_zip64=True) as output:
+                write_rows(table, output)
+        for file in files:
+            archive.write(file, f"files/{file.relative_to(settings.HOME).as_posix()}")
+        manifest = {"format": VERSION, "migrations": migrations, "last_ids": last_ids(tables)}
+        archive.writestr(MANIFEST, json.dumps(manifest))
 
 
 def write_safety_copy(occasion: str) -> Path:

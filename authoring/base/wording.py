@@ -11,6 +11,7 @@ WORDING_LIMIT = 600
 MADE_NAME_LIMIT = WORDING_LIMIT + 50  # Classes and responses are named after their question, with a number.
 TURN_LIMIT = 2_000
 ANSWER_LIMIT = 10_000
+ENDINGS = ("", "?", ".", "!", " ?")
 OUT_OF_SCOPE = "(out of scope)"
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff\ud800-\udfff]")

@@ -75,6 +75,12 @@ def parser() -> argparse.ArgumentParser:
     restore.add_argument("file", metavar="FILE", type=Path)
     restore.add_argument("--replace", action="store_true", help="replace the data that is here, after backing it up")
 
+    token = command("token", "token", "make an API token, and print it last", character=True)
+    token.add_argument("--full", action="store_true", help="also for importing, exporting and training")
+
+    fetch = command("fetch", "fetch", "download every sentence encoder now, for use with no network")
+    fetch.add_argument("--into", metavar="FOLDER", type=Path, help="also copy them there, for BEDSIDE_MODELS")
+
     password = command("password", "password", "set a new password for an account")
     password.add_argument("username")
     return top
@@ -91,6 +97,8 @@ def _set_up_django() -> None:
 def main(arguments: Sequence[str] | None = None) -> int:
     options = parser().parse_args(arguments)
     os.environ["DJANGO_SETTINGS_MODULE"] = "authoring.site.settings"
+    if getattr(options, "host", "localhost") not in ("127.0.0.1", "::1", "localhost"):
+        os.environ["BEDSIDE_ON_A_NETWORK"] = "1"
     if isinstance(sys.stdout, TextIOWrapper):
         # A terminal that cannot show a letter must not stop a command.
         sys.stdout.reconfigure(errors="backslashreplace")

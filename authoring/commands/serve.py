@@ -46,6 +46,11 @@ def run(options: Namespace) -> None:
     address = settings.PUBLIC_URL or f"http://127.0.0.1:{listener.getsockname()[1]}"
     try:
         print(f"Bedside is at {address}/ and keeps its data in {settings.HOME}. Ctrl-C stops it.", flush=True)
+        if settings.ALLOWED_HOSTS == ["*"]:
+            name = f"http://{socket.gethostname()}:{listener.getsockname()[1]}/"
+            print(
+                f"Others on this network can use {name}. Set BEDSIDE_URL, so that links name that address.", flush=True
+            )
         if welcome:
             print(f"Make the first account here: {address}{welcome}", flush=True)
             if not options.no_browser:

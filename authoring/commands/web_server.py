@@ -1,6 +1,7 @@
 """Waitress, set up for a class."""
 
 import socket
+import sys
 
 from django.conf import settings
 from waitress import create_server
@@ -12,6 +13,9 @@ from authoring.exchange.files import MEGABYTE, SIZE_LIMIT
 from authoring.site.wsgi import application
 
 THREADS = 8
+CONNECTIONS = 900
+OTHER_FILES = 150
+"""What a process may have open besides: the database in each thread, templates, a spooled upload."""
 
 
 class WaitingChannel(HTTPChannel):
@@ -38,8 +42,23 @@ def answer_requests(listener: socket.socket) -> None:
         application,
         sockets=[listener],
         threads=THREADS,
-        connection_limit=900,
+        connection_limit=_most_connections(),
         asyncore_use_poll=True,
         max_request_body_size=SIZE_LIMIT + 10 * MEGABYTE,
         **(proxy if settings.HTTPS else {}),
     ).run()
+
+
+def _most_connections() -> int:
+    """As many as the system lets a process have open. Further ones wait, and do not fail."""
+    if sys.platform == "win32":
+        # There, `select` takes 512 sockets.
+        return 500
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= soft < CONNECTIONS + OTHER_FILES:
+        soft = CONNECTIONS + OTHER_FILES if hard == resource.RLIM_INFINITY else min(hard, CONNECTIONS + OTHER_FILES)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))
+        return max(soft - OTHER_FILES, THREADS)
+    return CONNECTIONS

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from functools import cached_property
 
+from authoring.base.wording import key_of
 from authoring.content.models import Character, Condition
 from ranking.corpus import CLARIFY_CLASS
 from ranking.responses.slots import OPTIONS_SLOT, fact_values, fill_slots, slots_in
@@ -21,6 +22,15 @@ class Facts:
 
     def filled(self, text: str) -> str:
         return fill_slots(text, self.values)
+
+    def classes_saying(self, word: str) -> set[int]:
+        """The classes with a response that has this key in it, as it is written or as it is said."""
+        return {class_id for class_id, text in self._searchable if word in text}
+
+    @cached_property
+    def _searchable(self) -> list[tuple[int, str]]:
+        rows = self._character.responses.values_list("response_class", "text")
+        return [(class_id, key_of(f"{text} {self.filled(text)}" if "{" in text else text)) for class_id, text in rows]
 
     def missing(self, text: str, class_key: str = "") -> list[str]:
         return [slot for slot in _fact_slots(text, class_key) if name_key(slot) not in self.values]

@@ -1,6 +1,7 @@
 """What authors write. Change these rows through `history.recorder.recording`, so that the change can be undone."""
 
 import secrets
+from collections.abc import Callable, Collection
 from typing import Any, Self
 
 from django.contrib.auth.models import User
@@ -9,7 +10,7 @@ from django.db.models.functions import Coalesce
 from django.urls import reverse
 from django.utils import timezone
 
-from authoring.base.wording import key_of
+from authoring.base.wording import ENDINGS, bare, key_of
 from ranking.corpus import CLARIFY_CLASS, DEFAULT_ERROR_RATE, FALLBACK_CLASS
 
 VOICES = {CLARIFY_CLASS: "clarify-class", FALLBACK_CLASS: "fallback-class"}
@@ -34,6 +35,8 @@ class Character(models.Model):
     share_token = models.CharField(max_length=64, null=True, unique=True)
     deleted = models.BooleanField(default=False)
     copied_from = models.ForeignKey("self", models.SET_NULL, null=True, related_name="copies")
+    inherits = models.BooleanField(default=False)
+    """It is a copy, and no author has yet said that what came with it is right for it."""
     models_made = models.PositiveIntegerField(default=0)
     revision = models.PositiveIntegerField(default=0)
     """Grows with each change that a model could learn from."""
@@ -106,14 +109,20 @@ class Replacement(Named):
 
 
 class QuestionQuerySet(models.QuerySet["Question"]):
-    def matching(self, search: str) -> Self:
+    def matching(self, search: str, classes_saying: Callable[[str], Collection[int]]) -> Self:
         """Questions that have every word of the search in their text, a variant or an answer."""
         found = self
         for word in key_of(search).split()[:10]:
-            in_variant = Variant.objects.filter(question=models.OuterRef("pk"), key__contains=word)
-            in_answer = Response.objects.filter(response_class=models.OuterRef("response_class"), text__icontains=word)
-            found = found.filter(models.Q(key__contains=word) | models.Exists(in_variant) | models.Exists(in_answer))
+            in_variant = models.Exists(Variant.objects.filter(question=models.OuterRef("pk"), key__contains=word))
+            found = found.filter(
+                models.Q(key__contains=word) | in_variant | models.Q(response_class__in=classes_saying(word))
+            )
         return found
+
+    def worded(self, text: str) -> Self:
+        """With this text, whatever its closing punctuation."""
+        stem = bare(key_of(text))
+        return self.filter(key__in=[key_of(text), *(stem + ending for ending in ENDINGS if stem)])
 
     def with_answer(self) -> models.QuerySet[Any]:
         """Each has `answer`: the text of the first response that it leads to, or ""."""

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import count
 
 from authoring.base.errors import Refusal
-from authoring.base.wording import key_of, quoted
+from authoring.base.wording import ENDINGS, bare, key_of, quoted
 from authoring.content.models import Character, FormerName, Merge, Question
 
 
@@ -48,7 +48,12 @@ class QuestionIndex:
             self._found[text] = question
         return self._found.get(text)
 
+    def punctuated_otherwise(self, text: str) -> Question | None:
+        stem = bare(key_of(text))
+        return next(filter(None, (self._by_key.get(stem + ending) for ending in ENDINGS)), None) if stem else None
+
     def __getitem__(self, text: str) -> Question:
-        if question := self.find(text):
+        """For what a person has typed, where closing punctuation makes no difference."""
+        if question := self.find(text) or self.punctuated_otherwise(text):
             return question
         raise Refusal(f"There is no question {quoted(text)}. Pick one from the list.")

@@ -97,7 +97,7 @@ class Annotation(models.Model):
     response = models.ForeignKey(Response, models.SET_NULL, null=True, related_name="annotations")
     overruled = models.BooleanField(default=False)
     settles = models.BooleanField(default=False)
-    """It is an author's last word, which no annotator's later verdict disputes."""
+    """It is an author's last word, which no annotator can dispute."""
 
     objects = AnnotationQuerySet.as_manager()
 
@@ -127,6 +127,8 @@ class Prediction(models.Model):
     confidence = models.FloatField()
     answered = models.JSONField()
     """The lasting ids of the questions that the model would answer outright."""
+    doubted = models.BooleanField(default=False)
+    """Someone unticked it among the confident turns, so it is for the inbox alone."""
     group = models.BigIntegerField(db_index=True)
     """Shared by turns that say the same, and were read the same."""
     priority = models.FloatField()

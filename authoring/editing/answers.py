@@ -1,4 +1,4 @@
-"""The simple case of responses: a question's answer is the first unconditional response of its class."""
+"""The simple case of responses: a question's answer is what is said when it is first asked."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -7,14 +7,20 @@ from authoring.base.rows import among
 from authoring.base.wording import key_of
 from authoring.content.models import Character, Condition, Question, Response, ResponseClass
 from authoring.content.names import unused_names
+from authoring.content.replies import first_reply
 from authoring.editing.rows import ensure_named
 from authoring.history.recorder import Recorder
 
 INTENTION_AND_TAGS = ("topic", "focus", "speech_act", "grounding_act", "attributes", "tags")
 
 
+def responses_of(question: Question) -> list[Response]:
+    said = Response.objects.filter(response_class=question.response_class_id or 0)
+    return list(said.prefetch_related("conditions__question"))
+
+
 def answer_of(question: Question) -> Response | None:
-    return Response.objects.filter(response_class=question.response_class_id, conditions__isnull=True).first()
+    return first_reply(responses_of(question))
 
 
 def answers_by_class(character: Character) -> dict[int, list[Response]]:

@@ -114,3 +114,9 @@ def new_character(name: str, *, owner: User | None) -> Iterator[Character]:
     except BaseException:
         character.delete()
         raise
+
+
+def accept_inheritance(character: Character, *, by: User) -> Action | None:
+    with recording(character, by, "Checked what came with the copy", revises=False) as changes:
+        changes.update([character], inherits=False)
+    return changes.action

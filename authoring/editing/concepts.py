@@ -122,14 +122,14 @@ def _rename(changes: Recorder, concept: Concept, name: str) -> None:
 
 
 def _spelled(name: str) -> str:
-    return "_".join(concept_key(name).split())
+    """As a pattern can name it: “Crohn's disease” is `crohns_disease`."""
+    return "_".join(re.sub(r"[^\w-]+", " ", re.sub("['’]", "", concept_key(name))).split())
 
 
 def _checked_name(name: str) -> str:
-    name = checked(_spelled(name), "concept’s name", NAME_LIMIT)
-    if not re.fullmatch(r"[\w-]+", name):
-        raise Refusal(f"A pattern could not name {quoted(name)}. Use only letters, digits, spaces and hyphens.")
-    return name
+    if name.strip() and not _spelled(name):
+        raise Refusal(f"A pattern could not name {quoted(name)}. Use some letters or digits.")
+    return checked(_spelled(name), "concept’s name", NAME_LIMIT)
 
 
 def _without(items: Iterable[str], others: Iterable[str]) -> list[str]:

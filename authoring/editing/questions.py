@@ -82,7 +82,7 @@ def _remove_questions(changes: Recorder, questions: Sequence[Question]) -> None:
 def rename_question(changes: Recorder, question: Question, text: str) -> None:
     key = key_of(text)
     if key != question.key:
-        _refuse_twin(changes.character, text)
+        _refuse_twin(changes.character, text, question.pk)
         changes.add(FormerName(question=question, key=question.key))
     classes = changes.character.response_classes
     if key == question.key or not classes.filter(key=key).exists():
@@ -90,8 +90,8 @@ def rename_question(changes: Recorder, question: Question, text: str) -> None:
     changes.update([question], text=text, key=key)
 
 
-def _refuse_twin(character: Character, text: str) -> None:
-    if twin := character.questions.filter(key=key_of(text)).first():
+def _refuse_twin(character: Character, text: str, renamed: int = 0) -> None:
+    if twin := character.questions.worded(text).exclude(pk=renamed).first():
         raise Refusal(f"There is already a question {quoted(twin.text)}. Use that one, or word this one differently.")
 
 

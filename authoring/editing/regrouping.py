@@ -28,6 +28,18 @@ def move_wordings(source: Question, texts: Collection[str], *, to: Question, by:
     return changes.action
 
 
+def file_wording(question: Question, text: str, *, by: User) -> Action | None:
+    """Make the text a variant of this question, and of no other, unless an author has said that it belongs to both."""
+    with recording(question.character, by) as changes:
+        same = Variant.objects.filter(question__character=changes.character, key=key_of(text), overlap_accepted=False)
+        elsewhere = list(same.exclude(question=question).select_related("question"))
+        where = f"from {quoted(elsewhere[0].question.text)} to" if elsewhere else "to"
+        changes.summary = f"{'Moved' if elsewhere else 'Added'} {quoted(text)} {where} {quoted(question.text)}"
+        changes.delete(elsewhere)
+        create_variants(changes, current(question), [text])
+    return changes.action
+
+
 def split_question(source: Question, texts: Collection[str], text: str, *, by: User) -> tuple[Question, Action | None]:
     """Make a new question on the same topic, and move some wordings to it."""
     with recording(source.character, by, f"Split {quoted(text)} from {quoted(source.text)}") as changes:
@@ -36,17 +48,21 @@ def split_question(source: Question, texts: Collection[str], text: str, *, by: U
     return question, changes.action
 
 
-def merge_questions(sources: Sequence[Question], *, into: Question, by: User) -> Action | None:
-    """Everything that pointed at the sources points at `into`. It keeps its own answer, if it has one."""
+def merge_questions(
+    sources: Sequence[Question], *, into: Question, by: User, replies_of: Question | None = None
+) -> Action | None:
+    """All that pointed at the sources points at `into`. It keeps its own replies, or takes `replies_of` one of them."""
     sources = [source for source in sources if source != into]
     if not sources:
         raise Refusal("A question cannot be merged into itself. Pick another.")
     what = quoted(sources[0].text) if len(sources) == 1 else counted(len(sources), "question")
     with recording(into.character, by, f"Merged {what} into {quoted(into.text)}") as changes:
         into = current(into)
+        if replies_of and replies_of != into:
+            changes.update([into], response_class_id=current(replies_of).response_class_id)
         for source in sources:
             _merge(changes, current(source), into)
-        drop_own_classes(changes, sources)
+        drop_own_classes(changes, [*sources, into] if replies_of else sources)
         changes.delete(Rejoinder.objects.filter(question=into, previous=into))
         changes.delete(Alternative.objects.filter(question=into, counts_as=into))
         drop_repeats(changes, into)

@@ -9,7 +9,7 @@ from django.contrib.auth.models import User
 from authoring.base.clashes import edited_fields
 from authoring.base.errors import Refusal
 from authoring.base.rows import among
-from authoring.base.wording import bare, checked, counted, key_of, quoted
+from authoring.base.wording import ENDINGS, bare, checked, counted, key_of, quoted
 from authoring.content.models import Character, PinnedCheck, Question, Variant
 from authoring.editing.rows import current
 from authoring.history.models import Action
@@ -84,7 +84,7 @@ def unpin_check(check: PinnedCheck, *, by: User) -> Action | None:
 def overlaps(question: Question, texts: Iterable[str]) -> dict[str, list[Question]]:
     """For each text that other questions have as a wording too, those questions."""
     stems = {text: bare(key_of(text)) for text in texts}
-    keys = [stem + ending for stem in set(stems.values()) for ending in ("", "?", ".", "!", " ?")]
+    keys = [stem + ending for stem in set(stems.values()) for ending in ENDINGS]
     others = Question.objects.filter(character=question.character_id).exclude(pk=question.pk)
     holders: dict[str, dict[int, Question]] = defaultdict(dict)
     for other in among(others, "key", keys):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from django.contrib.auth.models import User
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import Count, F, Q
 from django.utils import timezone
 
@@ -13,6 +13,7 @@ from authoring.base.wording import key_of
 from authoring.content.locking import locked, refuse_while_saving
 from authoring.content.models import Character, PinnedCheck, Variant
 from authoring.dialogues.models import AlsoAsked, Annotation, Dialogue, Learner, Turn
+from authoring.erasure.purging import digest, leave_nothing_on_disk
 from authoring.erasure.traces import (
     ALSO_ASKED,
     ANNOTATIONS,
@@ -25,9 +26,9 @@ from authoring.erasure.traces import (
     written_texts,
 )
 from authoring.reports.models import Failure
-from authoring.training.files import sweep_files
 from authoring.training.jobs import end_job, request_job
 from authoring.training.models import Job
+from authoring.training.publishing import models_in_use
 
 
 def namesakes(dialogue: Dialogue) -> list[Dialogue]:
@@ -69,9 +70,8 @@ def erase_learners(character: Character, chosen: Sequence[Dialogue], *, by: User
             traces.find_edited_wordings(each, older)
             _delete_wordings(each, traces)
             if traces.scrub_history(each) or (each == character and traces.ids[ANNOTATIONS]):
-                _replace_models(each, min(dialogue.started for dialogue in dialogues), by)
-    transaction.on_commit(sweep_files)
-    transaction.on_commit(_empty_write_ahead_log)
+                _purge_models(each, min(dialogue.started for dialogue in dialogues), traces, by)
+    transaction.on_commit(leave_nothing_on_disk)
 
 
 def _said_by_others(character: Character, dialogues: Sequence[Dialogue]) -> set[str]:
@@ -92,23 +92,18 @@ def _with_copies(character: Character) -> list[Character]:
     return [character, *(descendant for copy in character.copies.all() for descendant in _with_copies(copy))]
 
 
-def _replace_models(character: Character, since: datetime, by: User) -> None:
-    """The published model goes on answering until its replacement, trained on today's content, takes over."""
-    for job in character.jobs.light().active().filter(parent=None):
+def _purge_models(character: Character, since: datetime, traces: Traces, by: User) -> None:
+    """Models that may hold the learner's words go. One that learners use answers on, while a job rebuilds it."""
+    for job in character.jobs.light().active().filter(parent=None).exclude(kind=Job.Kind.PURGE):
         end_job(job.pk, Job.State.CANCELLED)
     Character.objects.filter(pk=character.pk).update(revision=F("revision") + 1)
     holding = character.models.filter(created__gte=since)
-    had_any, had_published = holding.exists(), holding.filter(is_published=True).exists()
-    holding.filter(is_published=False).delete()
-    holding.update(holds_erased_text=True, broken_checks=[])
+    holding.exclude(pk__in=models_in_use(character)).delete()
     character.jobs.filter(state=Job.State.DONE).update(message="")
     Failure.objects.filter(report__model__in=holding).delete()
-    if had_any and character.questions.exists():
-        request_job(character, by=by, publish=had_published)
-
-
-def _empty_write_ahead_log() -> None:
-    """SQLite overwrites deleted rows, but keeps their old pages in its log until a checkpoint."""
-    if connection.vendor == "sqlite" and not connection.in_atomic_block:
-        with connection.cursor() as cursor:
-            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    erased = set(map(digest, traces.wordings | traces.edited))
+    for model in holding if erased else ():
+        holding.filter(pk=model.pk).update(
+            holds_erased_text=True, erased=sorted({*model.erased, *erased}), broken_checks=[]
+        )
+        request_job(character, Job.Kind.PURGE, by=by)

@@ -70,7 +70,8 @@ class ContentMerger:
 
     def ensure_questions(self, texts: Iterable[str]) -> list[Question]:
         """Create the questions that are new, and return those."""
-        return self._create_questions(corpus.Question(text) for text in dict.fromkeys(texts))
+        new = (text for text in dict.fromkeys(texts) if not self.questions.punctuated_otherwise(text))
+        return self._create_questions(map(corpus.Question, new))
 
     def _identify(self, package: Package) -> None:
         """An entry with a known id is that question, whatever either is called now. The later name stands."""

@@ -24,7 +24,7 @@ def copy_character(original: Character, name: str, *, by: User) -> Character:
     """Dialogues stay behind. Their annotated turns come along as variants, unless they name the learner."""
     package = read_consistently(original, lambda: _with_turns_as_variants(original))
     with new_character(name, owner=by) as character:
-        Character.objects.filter(pk=character.pk).update(copied_from=original)
+        Character.objects.filter(pk=character.pk).update(copied_from=original, inherits=True)
         import_readings(character, [Reading(original.name, package)], by=by)
     return character
 

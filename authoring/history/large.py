@@ -97,10 +97,10 @@ def _mark(character: Character, *, saving: bool) -> None:
 
 
 def _take_back(character: Character) -> None:
-    """While the character is `saving`, its newest action is the unfinished one."""
+    """While the character is `saving`, its newest reversible action is the unfinished one."""
     if not Character.objects.filter(pk=character.pk, saving=True).exists():
         return
-    action = character.actions.latest("pk")
+    action = character.actions.filter(reversible=True).latest("pk")
     while step := action.steps.last():
         table = apps.get_model(step.table)
         with then_pause(), transaction.atomic():

@@ -19,6 +19,8 @@ class Action(models.Model):
     """The character's revision once this was done."""
     annotating = models.BooleanField(default=False)
     """Annotators may undo their own actions of this kind."""
+    reversible = models.BooleanField(default=True)
+    """False for an entry that only tells what happened, such as publishing."""
     undone = models.BooleanField(default=False)
     undoes = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
 

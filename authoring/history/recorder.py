@@ -138,3 +138,11 @@ def recording(
         yield recorder
         if recorder.steps:
             recorder.finish(Action(character=character, author=by, revises=revises, annotating=annotating))
+
+
+def note(character: Character, by: User | None, summary: str) -> None:
+    """An entry for something that has no undo."""
+    with locked(character):
+        character.actions.create(
+            author=by, summary=summary, revises=False, revision=character.revision, reversible=False
+        )

@@ -4,13 +4,16 @@ from collections.abc import Callable
 from urllib.parse import urlsplit
 
 from django.conf import settings
+from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.views import defaults
 from django_htmx.http import HttpResponseClientRedirect
 
-from authoring.base.errors import Clash, Refusal
+from authoring.base.errors import Clash, NeedsConsent, Refusal, as_refusal
+from authoring.pages import health
 
 
 class LivePageMiddleware:
@@ -21,14 +24,30 @@ class LivePageMiddleware:
         if "%00" in request.get_full_path():
             return HttpResponse("The address holds a null character.", status=400, content_type="text/plain")
         response = self.get_response(request)
-        if response.status_code == 302 and "HX-Request" in request.headers:
-            here = urlsplit(request.headers.get("HX-Current-URL", "")).path
-            if urlsplit(response["Location"]).path != here:
-                return HttpResponseClientRedirect(response["Location"])
+        # Or Back would show a page as it was before the last save.
+        response.headers.setdefault("Cache-Control", "no-store")
+        if response.status_code != 302:
+            return response
+        target = urlsplit(response["Location"])
+        if target.path == reverse("sign-in") and target.query and "HX-Request" in request.headers:
+            message = "You have been signed out, so this was not saved. Your text is still here."
+            return JsonResponse({"message": message, "sign_in": target.path}, status=401)
+        if target.path == reverse("sign-in") and target.query and request.method == "POST":
+            # Signing in ends with a GET, which the address of a form does not take.
+            return redirect_to_login(urlsplit(request.headers.get("Referer", "/")).path)
+        if "HX-Request" in request.headers and target.path != urlsplit(request.headers.get("HX-Current-URL", "")).path:
+            return HttpResponseClientRedirect(response["Location"])
         return response
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        return _refused(request, error) if isinstance(error, Refusal) else None
+        refusal = as_refusal(error)
+        return _refused(request, refusal) if refusal else None
+
+
+def health_first(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+    """A load balancer asks by address, and not by the name that people use."""
+    checks = {reverse("health"): health.health, reverse("job-health"): health.job_health}
+    return lambda request: checks.get(request.path, get_response)(request)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -51,5 +70,6 @@ def _refused(request: HttpRequest, error: Refusal) -> HttpResponse:
         or request.path.startswith("/api/")
     ):
         current = error.current if isinstance(error, Clash) else {}
-        return JsonResponse({"message": str(error), "current": current}, status=error.status)
+        choices = error.choices if isinstance(error, NeedsConsent) else {}
+        return JsonResponse({"message": str(error), "current": current, "choices": choices}, status=error.status)
     return render(request, "refused.html", {"message": str(error)}, status=error.status)

@@ -1,5 +1,6 @@
 """Template tags that every page may use."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
@@ -8,7 +9,12 @@ from django.contrib.humanize.templatetags.humanize import naturaltime
 from django.urls import reverse
 from django.utils.html import format_html
 
+from authoring.annotation.cards import shown_text
 from authoring.base.wording import counted
+from authoring.dialogues.models import Dialogue, Turn
+from authoring.dialogues.privacy import without_name
+from authoring.history.changes import texts_changed
+from authoring.history.models import Action
 from authoring.pages.navigation import links
 from authoring.training.status import character_status
 
@@ -44,3 +50,22 @@ def navigation(context: template.Context, menu: str) -> dict[str, Any]:
 def link(context: template.Context, view: str, *arguments: Any) -> str:
     """The address of a view of the current character."""
     return reverse(view, args=[context["request"].character.pk, *arguments])
+
+
+@register.inclusion_tag("history/actions.html")
+def action_list(actions: Iterable[Action]) -> dict[str, Any]:
+    listed = list(actions)
+    changed = texts_changed(listed)
+    return {"rows": [(action, changed[action.pk]) for action in listed]}
+
+
+@register.simple_tag(takes_context=True)
+def said(context: template.Context, turn: Turn) -> str:
+    """A turn's text, as this member may see it."""
+    return shown_text(turn, names=context["request"].membership.is_author)
+
+
+@register.simple_tag(takes_context=True)
+def dialogue_name(context: template.Context, dialogue: Dialogue) -> str:
+    is_author = context["request"].membership.is_author
+    return dialogue.name if is_author else without_name(dialogue.name, dialogue.learner_name)

@@ -16,6 +16,8 @@ from authoring.reports.models import Dismissal, Failure, Report
 from ranking.evaluation.error_kinds import KINDS
 
 STEPS_SHOWN = 10
+MAIN_FIXES = {"label": "relabel", "scope": "relabel", "twins": "merge", "word": "concept"}
+"""The fix that comes first for a kind of error, where that is not a new variant."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,8 +80,22 @@ def failure_rows(failures: Sequence[Failure], questions: dict[str, Question]) ->
         verdict = settled.get(failure.turn_id)
         return "" if verdict and verdict.question_ids[:1] == ((truth.pk,) if truth else ()) else "Relabelled"
 
+    by_id = {question.pk: question for question in questions.values()}
+
+    def also_asked(failure: Failure) -> list[Question]:
+        verdict = settled.get(failure.turn_id or 0)
+        return [by_id[pk] for pk in verdict.question_ids[1:] if pk in by_id] if verdict else []
+
     pairs = [(each, questions.get(each.question), questions.get(each.guess)) for each in failures]
     return [
-        {"failure": each, "truth": truth, "guess": guess, "kind": KINDS[each.kind], "done": outcome(each, truth, guess)}
+        {
+            "failure": each,
+            "truth": truth,
+            "guess": guess,
+            "kind": KINDS[each.kind],
+            "fix": MAIN_FIXES.get(each.kind, "variant"),
+            "done": outcome(each, truth, guess),
+            "also": also_asked(each),
+        }
         for each, truth, guess in pairs
     ]

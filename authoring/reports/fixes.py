@@ -7,7 +7,8 @@ from authoring.base.errors import Refusal
 from authoring.base.wording import OUT_OF_SCOPE, key_of, quoted
 from authoring.content.models import Character, Question
 from authoring.content.names import QuestionIndex
-from authoring.dialogues.verdicts import Verdict
+from authoring.dialogues.models import Annotation
+from authoring.dialogues.verdicts import Verdict, verdicts
 from authoring.editing.regrouping import move_wordings
 from authoring.editing.rows import current
 from authoring.history.models import Action
@@ -19,7 +20,10 @@ def relabel(character: Character, failure: Failure, question: str, *, by: User) 
     questions = QuestionIndex(character)
     to = None if key_of(question) == OUT_OF_SCOPE else questions[question]
     if failure.turn_id:
-        return annotate(character, {failure.turn_id: Verdict((to.pk,) if to else ())}, by=by, settle=True)
+        # A failure shows the first of a turn's questions. The others stay.
+        before = verdicts(Annotation.objects.of(character).filter(turn=failure.turn_id)).get(failure.turn_id)
+        asked = dict.fromkeys([to.pk, *(before.question_ids[1:] if before else ())] if to else ())
+        return annotate(character, {failure.turn_id: Verdict(tuple(asked))}, by=by, settle=True)
     if to is None:
         raise Refusal("A variant cannot be out of scope. Delete it from its question instead.")
     if (source := failure.report.questions_today().get(failure.question)) is None:

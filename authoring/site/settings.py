@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 import environ
 
-from authoring.site.home import data_folder, secret_key
+from authoring.site.home import data_folder, private_database, secret_key
 
 env = environ.Env()
 HOME = data_folder()
@@ -31,11 +31,13 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+elif env.bool("BEDSIDE_ON_A_NETWORK", default=False):
+    # `serve --host` sets this. Learners then come by whatever name or address the computer has.
+    ALLOWED_HOSTS = ["*"]
 HTTPS = PUBLIC_URL.startswith("https:")
 if HTTPS:
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
-    SECURE_REDIRECT_EXEMPT = ["^health/"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
 
 INSTALLED_APPS = [
@@ -59,6 +61,7 @@ INSTALLED_APPS = [
     "authoring.assessment",
 ]
 MIDDLEWARE = [
+    "authoring.pages.middleware.health_first",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -98,7 +101,7 @@ DATABASES: dict[str, dict[str, Any]] = {
     if env.str("DATABASE_URL", default="")
     else {
         "ENGINE": "django.db.backends.sqlite3",
-        "NAME": HOME / "bedside.sqlite3",
+        "NAME": private_database(HOME / "bedside.sqlite3"),
         "OPTIONS": {
             "transaction_mode": "IMMEDIATE",
             "timeout": 60,
@@ -109,7 +112,7 @@ DATABASES: dict[str, dict[str, Any]] = {
 DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
 
 REDIS_URL = env.str("REDIS_URL", default="")
-BROKER_FILE = HOME / "broker.sqlite3"
+BROKER_FILE = private_database(HOME / "broker.sqlite3")
 CELERY_BROKER_URL = REDIS_URL or f"sqla+sqlite:///{BROKER_FILE}"
 # A page must not wait for a broker that is down: the job is sent again later.
 CELERY_BROKER_TRANSPORT_OPTIONS = (

@@ -50,3 +50,19 @@ def encoder_for(corpus: ranking.Corpus) -> "tuple[ranking.encoder.Encoder | None
 
 def describe_encoders(names: Iterable[str | None]) -> str:
     return " and ".join(filter(None, names))
+
+
+def encoder_names() -> list[str]:
+    """All that a training may need."""
+    if settings.ENCODER.lower() == NO_ENCODER:
+        return []
+    first = ranking.load_encoder(settings.ENCODER, settings.SECOND_ENCODER or None)
+    return [name for name in (first.name, first.second) if name and name.lower() != NO_ENCODER]
+
+
+def can_load(described: str) -> bool:
+    """Whether the encoders that `describe_encoders` named can be had."""
+    try:
+        return all(map(ranking.load_encoder, filter(None, described.split(" and "))))
+    except ranking.EncoderUnavailable:
+        return False

@@ -22,6 +22,7 @@ class Job(models.Model):
         EVALUATE = "evaluate"
         FOLD = "fold"
         IMPORT = "import"
+        PURGE = "purge"
 
     class State(models.TextChoices):
         QUEUED = "queued"
@@ -84,7 +85,9 @@ class Model(models.Model):
     """The SHA-256 of its file."""
     damaged = models.BooleanField(default=False)
     holds_erased_text = models.BooleanField(default=False)
-    """It goes as soon as another model is published in its place."""
+    """It goes on answering until a job has rebuilt it without them, or another model takes its place."""
+    erased = models.JSONField(default=list)
+    """Digests of the wordings that the rebuild is to leave out."""
     is_published = models.BooleanField(default=False)
     published = models.DateTimeField(null=True)
     """When it was last published. It stays set after another model takes over."""

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from authoring.content.facts import Facts
 from authoring.content.models import Character
+from authoring.history.inheritance import inheritance
 from authoring.training.models import Job, Model
 from authoring.training.publishing import objections
 
@@ -19,14 +20,24 @@ class Status:
     """The content is newer than the newest model."""
     has_questions: bool
     facts: Facts
+    character: Character
 
     @property
     def draft(self) -> Model | None:
         return None if self.newest == self.published else self.newest
 
     @property
+    def is_erasing(self) -> bool:
+        purging = self.character.jobs.active().filter(kind=Job.Kind.PURGE)
+        return bool(self.published and self.published.holds_erased_text) or purging.exists()
+
+    @property
     def objections(self) -> list[str]:
         return objections(self.draft) if self.draft else []
+
+    def inherited(self) -> int:
+        """How much of a copy nobody has changed or accepted."""
+        return len(inheritance(self.character)) if self.character.inherits and (self.stale or self.draft) else 0
 
     def missing_facts(self) -> list[str]:
         """A warning, and no objection. It is looked for only while there is something left to publish."""
@@ -46,4 +57,5 @@ def character_status(character: Character) -> Status:
         stale=newest is None or newest.damaged or newest.revision < character.revision,
         has_questions=character.questions.exists(),
         facts=Facts(character),
+        character=character,
     )

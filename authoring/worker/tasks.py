@@ -1,6 +1,7 @@
 from collections.abc import Callable
 
 from authoring.annotation.predictions import predict_waiting_turns
+from authoring.erasure.purging import purge_models
 from authoring.reports.evaluation import run_part, split_evaluation
 from authoring.training.celery import RUN_JOB, app
 from authoring.training.claims import Claim, claim
@@ -11,6 +12,7 @@ WORK: dict[str, Callable[[Claim], None]] = {
     Job.Kind.TRAIN: retrain,
     Job.Kind.PREDICT: predict_waiting_turns,
     Job.Kind.EVALUATE: split_evaluation,
+    Job.Kind.PURGE: purge_models,
     Job.Kind.FOLD: run_part,
 }
 

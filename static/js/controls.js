@@ -47,7 +47,7 @@ addEventListener("focusin", async ({ target }) => {
 
 addEventListener("htmx:afterSwap", ({ target }) => {
   document.querySelectorAll(".chat").forEach((chat) => (chat.scrollTop = chat.scrollHeight));
-  if (target.id === "page") delete document.getElementById("question-options")?.dataset.loaded;
+  if (target.id === "page") document.querySelectorAll("datalist[data-source]").forEach((list) => delete list.dataset.loaded);
 });
 
 // On a phone the tabs scroll sideways, and the current one may be out of sight.

@@ -1,5 +1,7 @@
 // Signs each request, and sees that its answer, or its failure, reaches the page.
 import { csrfToken, element } from "./dom.js";
+import { fieldsOf, isEdited, isField, stateOf } from "./fields.js";
+import { morph } from "./morph.js";
 
 const OFFLINE = "This was not saved: the server cannot be reached. Your text is still here, so try again in a moment.";
 const FAULTS = {
@@ -15,32 +17,66 @@ function showError(source, message) {
   if (form?.checkVisibility()) (form.querySelector(".when-ticked") ?? form).append(note);
   else document.getElementById("messages").replaceChildren(note);
   note.scrollIntoView({ block: "nearest" });
+  return note;
 }
 
-/** One save's answer may replace the form of another that is still under way. Out of the document, that form would
- * inherit no attributes and its events would reach nobody, so it comes back unseen while its answer is handled. */
-function followIfReplaced(request) {
-  const { elt } = request.requestConfig;
-  request.xhr.addEventListener("readystatechange", () => {
-    if (request.xhr.readyState !== XMLHttpRequest.DONE) return;
-    if (!request.target.isConnected) request.target = document.getElementById(request.target.id) ?? request.target;
-    if (elt.isConnected) return;
-    const holder = Object.assign(element("div", "", elt.getRootNode()), { hidden: true });
-    document.body.append(holder);
-    request.xhr.addEventListener("loadend", () => holder.remove());
-  });
+function offerChoices(note, choices, { elt, path, formData }) {
+  const answer = (label, act) => Object.assign(element("button", "small", label), { type: "button", onclick: act });
+  const buttons = Object.entries(choices).map(([confirmed, label]) =>
+    answer(label, () => {
+      const values = Object.fromEntries([...formData.keys()].map((name) => [name, formData.getAll(name)]));
+      // It has been asked for once already.
+      elt.removeAttribute("hx-confirm");
+      htmx.ajax("post", path, { source: elt, select: "#page", values: { ...values, confirmed } });
+    }),
+  );
+  note.classList.replace("bad", "warn");
+  note.append(element("span", "row", ...buttons, answer("Cancel", () => note.remove())));
 }
+
+let answered = null;
+
+htmx.defineExtension("morph", {
+  isInlineSwap: (style) => style === "morph",
+  handleSwap(style, target, fragment) {
+    if (style !== "morph") return false;
+    // A refusal stays in sight until its own form is sent again.
+    const notes = [...target.querySelectorAll(".form-error")].map((note) => [note.parentElement, note]);
+    if (fragment.firstElementChild) morph(target, fragment.firstElementChild, answered?.sent ?? new Map());
+    notes.forEach(([parent, note]) => parent.append(note));
+    return [target];
+  },
+});
+
+addEventListener("htmx:beforeSwap", ({ detail }) => (answered = detail.requestConfig ?? answered));
+
+addEventListener("htmx:afterRequest", ({ detail: { requestConfig, successful } }) => {
+  const { elt, sent } = requestConfig;
+  if (!successful || !sent) return;
+  if (elt.matches("form[data-clear]")) sent.forEach((state, field) => field.value === state && (field.value = ""));
+  if (elt.contains(document.activeElement)) document.getElementById(elt.dataset.thenFocus)?.focus();
+  // The fresh page lists the results of the search as it stood when the save began.
+  const search = document.querySelector("[role=search][hx-get]");
+  if (search && fieldsOf(search).some(isEdited)) search.requestSubmit();
+});
 
 addEventListener("htmx:configRequest", ({ detail }) => (detail.headers["X-CSRFToken"] = csrfToken()));
 addEventListener("htmx:beforeRequest", ({ detail }) => {
   if (detail.requestConfig.verb !== "post") return;
-  document.querySelectorAll(".form-error").forEach((note) => note.remove());
-  followIfReplaced(detail);
+  const form = detail.elt.form ?? detail.elt;
+  for (const place of [form, document.getElementById("messages")]) place.querySelector(".form-error")?.remove();
+  const fields = form.elements ? fieldsOf(form) : [form].filter(isField);
+  detail.requestConfig.sent = new Map(fields.map((field) => [field, stateOf(field)]));
 });
 addEventListener("htmx:sendError", ({ detail }) => detail.requestConfig.verb === "post" && showError(detail.elt, OFFLINE));
-addEventListener("htmx:responseError", ({ detail: { xhr, elt } }) => {
+addEventListener("htmx:responseError", ({ detail: { xhr, elt, requestConfig } }) => {
   const refusal = xhr.getResponseHeader("Content-Type") === "application/json" ? JSON.parse(xhr.responseText) : {};
-  showError(elt, refusal.message ?? FAULTS[xhr.status] ?? "Something went wrong, and this was not saved.");
+  const note = showError(elt, refusal.message ?? FAULTS[xhr.status] ?? "Something went wrong, and this was not saved.");
+  if (Object.keys(refusal.choices ?? {}).length) offerChoices(note, refusal.choices, requestConfig);
+  if (refusal.sign_in) {
+    const link = Object.assign(element("a", "", "Sign in, in another tab"), { href: refusal.sign_in, target: "_blank" });
+    note.append(" ", link, ", and then save again here.");
+  }
   // After a clash, the next save knowingly replaces the other author's text.
   for (const [name, value] of Object.entries(refusal.current ?? {})) elt.closest("form").elements[`was_${name}`].value = value;
 });

@@ -1,70 +1,43 @@
-// After each save the page is swapped for a fresh one. This carries over whatever the author had not saved yet.
-const FIELDS = "form :is(input:not([type=hidden], [type=file]), textarea, select)";
+// Marks the edits that are not saved yet, and sees that none is lost or left out of a training.
+import { fieldsOf, isEdited, twinOf } from "./fields.js";
 
-const isBox = (field) => field.type === "checkbox" || field.type === "radio";
-const stateOf = (field) => (isBox(field) ? field.checked : field.value);
-const fieldsIn = (root) => [...root.querySelectorAll(FIELDS)];
-const twinOf = (field) => field.form.elements[`was_${field.name}`];
+const saving = new Set();
+const editedForms = () => [...document.querySelectorAll("form[data-guard]")].filter((form) => fieldsOf(form).some(isEdited));
 
-function firstStateOf(field) {
-  if (field.options) return (field.querySelector("[selected]") ?? field.options[0])?.value ?? "";
-  return isBox(field) ? field.defaultChecked : field.defaultValue;
-}
-const isEdited = (field) => stateOf(field) !== firstStateOf(field);
-
-// Each is the same for an element and for its successor in the fresh page.
-const formKeyOf = (form) => JSON.stringify(["hx-post", "hx-get", "id"].map((name) => form.getAttribute(name)));
-const keyOf = (field) => JSON.stringify([formKeyOf(field.form), field.name, isBox(field) && field.value]);
-
-function remember(page, { elt, sent }) {
-  const isSenders = (field) => formKeyOf(field.form) === formKeyOf(elt.form ?? elt);
-  const wasSaved = (field) => isSenders(field) && sent.get(keyOf(field)) === stateOf(field);
-  const unsaved = fieldsIn(page).filter((field) => isEdited(field) && !wasSaved(field));
-  const active = fieldsIn(page).find((field) => field === document.activeElement);
-  const movedOn = active && !isSenders(active);
-  return {
-    fields: unsaved.map((field) => [keyOf(field), stateOf(field), twinOf(field)?.value]),
-    open: [...page.querySelectorAll("details[id][open]")].map((details) => details.id),
-    cursor: active && [keyOf(active), active.selectionStart, active.selectionEnd],
-    next: movedOn ? null : elt.dataset.thenFocus,
-  };
+function mark() {
+  const edited = editedForms();
+  for (const form of document.querySelectorAll("form[data-guard]")) form.toggleAttribute("data-unsaved", edited.includes(form));
 }
 
-function restore(page, { fields, open, cursor, next }) {
-  const fresh = new Map(fieldsIn(page).map((field) => [keyOf(field), field]));
-  for (const [key, state, was] of fields) {
-    const field = fresh.get(key);
-    if (!field) continue;
-    field[isBox(field) ? "checked" : "value"] = state;
-    if (twinOf(field)) twinOf(field).value = was;
+function save(form) {
+  return new Promise((resolve) => {
+    if (!form.reportValidity()) return resolve(false);
+    form.addEventListener("htmx:afterRequest", ({ detail }) => resolve(detail.successful), { once: true });
+    if (!saving.has(form)) form.requestSubmit();
+  });
+}
+
+/** Edits of what exists are saved. A form that would add something is only marked: it may be half written. */
+async function saveEdits() {
+  for (const form of editedForms()) {
+    if (fieldsOf(form).some((field) => isEdited(field) && twinOf(field)) && !(await save(form))) return false;
   }
-  for (const id of open) document.getElementById(id)?.setAttribute("open", "");
-  const [key, start, end] = cursor ?? [];
-  fresh.get(key)?.focus({ preventScroll: true });
-  if (Number.isInteger(start)) fresh.get(key)?.setSelectionRange(start, end);
-  document.getElementById(next)?.focus();
-  // The fresh page lists the results of the search as it stood when the save began.
-  const search = page.querySelector("[role=search][hx-get]");
-  if (search && fieldsIn(search).some(isEdited)) search.requestSubmit();
+  return true;
 }
 
-let kept = null;
-addEventListener("htmx:beforeRequest", ({ detail }) => {
-  detail.requestConfig.sent = new Map(fieldsIn(detail.elt.form ?? detail.elt).map((field) => [keyOf(field), stateOf(field)]));
-});
-addEventListener("htmx:beforeSwap", ({ detail }) => {
-  if (detail.target.id === "page" && detail.shouldSwap) kept = remember(detail.target, detail.requestConfig);
-});
-addEventListener("htmx:afterSettle", () => {
-  if (kept) restore(document.getElementById("page"), kept);
-  kept = null;
-});
-addEventListener("htmx:afterRequest", ({ detail: { elt, successful, requestConfig } }) => {
-  if (!successful || !elt.matches("form[data-clear]")) return;
-  for (const field of fieldsIn(elt)) if (requestConfig.sent.get(keyOf(field)) === field.value) field.value = "";
+for (const name of ["input", "change", "htmx:afterSettle", "htmx:afterRequest"]) addEventListener(name, mark);
+
+addEventListener("htmx:beforeRequest", ({ detail }) => saving.add(detail.elt));
+addEventListener("htmx:afterRequest", ({ detail }) => saving.delete(detail.requestConfig.elt));
+
+addEventListener("htmx:confirm", async (event) => {
+  if (!event.detail.elt.matches("[data-saves-first]") || !editedForms().length) return;
+  event.preventDefault();
+  if (await saveEdits()) event.detail.issueRequest(true);
 });
 
-addEventListener("beforeunload", (event) => {
-  const guarded = [...document.querySelectorAll("form[data-guard]:not(.htmx-request)")];
-  if (guarded.flatMap(fieldsIn).some(isEdited)) event.preventDefault();
-});
+addEventListener("beforeunload", (event) => editedForms().some((form) => !saving.has(form)) && event.preventDefault());
+
+// After Back, a browser may show the page from memory, or type old text into it again.
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+addEventListener("pagehide", () => document.querySelectorAll("form").forEach((form) => form.setAttribute("autocomplete", "off")));

@@ -98,7 +98,7 @@ class Member:
         return self.post("import-job", job.pk, digest=digest, apply=apply, **choices)
 
     def undo(self, action=None):
-        return self.post("undo", (action or self.character.actions.first()).pk)
+        return self.post("undo", (action or self.character.actions.filter(reversible=True).first()).pk)
 
 
 @pytest.fixture

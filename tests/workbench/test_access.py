@@ -13,7 +13,7 @@ from tests.workbench.conftest import Member
 
 LOWEST_ROLE = {
     Role.ANNOTATOR: """
-        status question-options undo inbox next-cards decide response-choices confident-turns proposals
+        status question-options undo inbox next-cards decide question-choices response-choices confident-turns proposals
         disagreements dialogues dialogue turn
     """,
     Role.AUTHOR: """
@@ -26,7 +26,7 @@ LOWEST_ROLE = {
         save-pattern check-pattern relate-question set-class concepts add-concept concept-options concept
         concept-questions concept-suggestions save-concept move-concept delete-concept replacements change-replacement
         response-classes add-class class-options clarify-class fallback-class response-class change-class
-        change-response add-condition remove-condition facts change-fact
+        change-response add-condition remove-condition facts change-fact inherited delete-dialogue
     """,
     Role.OWNER: "people change-member invite withdraw-invitation revoke-token erase-learner delete-character",
 }

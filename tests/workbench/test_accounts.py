@@ -59,11 +59,15 @@ def test_a_removed_owner_loses_their_tokens_and_links(character, owner, author):
     owner.post("change-member", character.memberships.get(user=author.user).pk, role=Role.OWNER)
     author.post("people", name="avatar", scope="full")
     author.post("invite", role=Role.OWNER)
+    owner.post("invite", role=Role.ANNOTATOR)
+    membership = character.memberships.get(user=author.user)
 
-    owner.post("change-member", character.memberships.get(user=author.user).pk, remove="")
+    warning = owner.post("change-member", membership.pk, remove="").json()["message"]
+    assert ("1 API token and 1 invitation that ada made" in warning, character.api_tokens.exists()) == (True, True)
+    owner.post("change-member", membership.pk, remove="", confirmed="yes")
 
     assert not character.api_tokens.exists()
-    assert not character.invitations.exists()
+    assert character.invitations.get().author == owner.user
     assert author.get("questions").status_code == 404
 
 

@@ -123,7 +123,7 @@ def test_a_new_question_never_carries_the_learners_name(published, annotator):
     (card,) = annotator.get("dialogue", dialogue.pk).context["cards"]
 
     assert "Sam" not in card["suggestion"]
-    assert annotator.send("decide", turns=card["turns"], new_question=card["text"]).status_code == 422
+    assert annotator.send("decide", turns=card["turns"], new_question="Sam here, any rash?").status_code == 422
     annotator.send("decide", turns=card["turns"], new_question="Any rash?")
     assert trained_as(dialogue.turns.get()).questions == ("Any rash?",)
 

@@ -213,7 +213,7 @@ def test_erasing_a_learner_leaves_their_text_nowhere(published, owner):
 
     assert not any(word in everything_stored().lower() for word in ("quokka", "zaphod"))
     assert site.variants.filter(text="where is the pain").exists()
-    assert [(model.number, model.is_published) for model in published.models.all()] == [(3, True), (1, False)]
+    assert [(model.number, model.is_published) for model in published.models.all()] == [(2, True), (1, False)]
     assert other.turns.count() == 2
 
 
@@ -262,7 +262,7 @@ def test_deleting_one_of_a_turns_two_questions_keeps_the_others_mark(shared_pati
 def test_a_disputed_turn_keeps_its_mark_and_is_flagged(shared_patient, author, annotator):
     dialogue = logged_as(shared_patient, "fallback", "Any allergies?", 0.1)
     turn = dialogue.turns.get()
-    author.post("correct-turn", turn.pk, question=shared_patient.questions.get(text="Do you smoke?").pk)
+    author.send("decide", turns=[turn.pk], questions=[shared_patient.questions.get(text="Do you smoke?").pk])
 
     annotator.send("decide", turns=[turn.pk], questions=[])
 

@@ -77,7 +77,7 @@ def test_a_cycle_is_refused_with_its_path(author, patient, concepts, view, name,
     assert gather_content(patient) == before
 
 
-@pytest.mark.parametrize("form", [{"name": "a/b"}, {"name": "x", "words": "~nothing"}, {"name": "x", "words": "?!"}])
+@pytest.mark.parametrize("form", [{"name": "/?"}, {"name": "x", "words": "~nothing"}, {"name": "x", "words": "?!"}])
 def test_what_could_never_match_is_refused(author, patient, form):
     assert author.post("add-concept", **form).status_code == 422
     assert not patient.concepts.exists()

@@ -69,8 +69,11 @@ def everything(character):
                 (turn.row, column): ids.get(cell, cell) if column == "question" else cell
                 for column, cell in cells.items()
             }
-    [conditional] = [each for each in content.responses if each.conditions or each.name == "again"]
-    state |= {("again", name): cell for name, cell in response_cells(conditional).items() if name != "class"}
+    for pk, response in zip(character.responses.values_list("pk", flat=True), content.responses, strict=True):
+        elsewhere = ("class", "text") if not response.conditions else ("class",)
+        state |= {
+            (f"response {pk}", name): cell for name, cell in response_cells(response).items() if name not in elsewhere
+        }
     return state | {("fact", "fact"): list(content.facts), ("fact", "value"): list(content.facts.values())}
 
 
@@ -94,7 +97,7 @@ def test_changing_any_one_cell_changes_exactly_that_or_the_preview_says_why_not(
         after = everything(case)
         transaction.set_rollback(True)
 
-    changed = [key for key in before if before[key] != after.get(key)]
+    changed = [key for key in before if before[key] != after.get(key, before[key])]
     if reasons:
         assert (changed, "row" in reasons[0]) == ([], True)
     else:

@@ -61,7 +61,7 @@ def _edit_text(merge: ThreeWay, row: ExportedRow, question: Question) -> None:
     text = row.edits["question"]
     if not text:
         merge.leave(row, "a question needs a text. Delete a question on its page")
-    elif merge.character.questions.filter(key=key_of(text)).exclude(pk=question.pk).exists():
+    elif merge.character.questions.worded(text).exclude(pk=question.pk).exists():
         merge.leave(row, f"there is already a question {quoted(text)}. Merge the two on the Questions page")
     else:
         merge.outcome.replace("question", question.text, question.text, text)

@@ -1,5 +1,5 @@
-from django.contrib.auth.views import LoginView, LogoutView, PasswordChangeView
-from django.urls import path, reverse_lazy
+from django.contrib.auth.views import LoginView, LogoutView
+from django.urls import path
 
 from authoring.pages.accounts import views
 
@@ -10,7 +10,7 @@ site = [
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path(
         "password/",
-        PasswordChangeView.as_view(template_name="accounts/password.html", success_url=reverse_lazy("home")),
+        views.ChangePassword.as_view(),
         name="password",
     ),
 ]

@@ -2,10 +2,12 @@ from django import forms
 from django.contrib.auth import login
 from django.contrib.auth.forms import UserCreationForm
 from django.contrib.auth.models import User
+from django.contrib.auth.views import PasswordChangeView
+from django.contrib.messages.views import SuccessMessageMixin
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
+from django.urls import reverse, reverse_lazy
 from django.utils.crypto import constant_time_compare
 
 from authoring.accounts import joining
@@ -69,7 +71,7 @@ def people(request: MemberRequest) -> HttpResponse:
 
 @member_view(Role.OWNER, "POST")
 def invite(request: MemberRequest) -> HttpResponse:
-    request.character.invitations.create(**cleaned(RoleForm(request.POST)))
+    request.character.invitations.create(author=request.user, **cleaned(RoleForm(request.POST)))
     return done(request, "The link is ready. Send it to one person; it works for 14 days.")
 
 
@@ -83,7 +85,7 @@ def withdraw_invitation(request: MemberRequest, invitation_id: int) -> HttpRespo
 def change_member(request: MemberRequest, membership_id: int) -> HttpResponse:
     membership = get_object_or_404(request.character.memberships, pk=membership_id)
     role = None if "remove" in request.POST else cleaned(RoleForm(request.POST))["role"]
-    joining.change_role(membership, role)
+    joining.change_role(membership, role, confirmed="confirmed" in request.POST)
     outcome = f"is now an {Role(role).label.lower()}" if role else "has been removed"
     return done(request, f"{membership.user} {outcome}.", reverse("home") if membership.user == request.user else "")
 
@@ -92,3 +94,9 @@ def change_member(request: MemberRequest, membership_id: int) -> HttpResponse:
 def revoke_token(request: MemberRequest, token_id: int) -> HttpResponse:
     get_object_or_404(request.character.api_tokens, pk=token_id).delete()
     return done(request, "That token no longer works.")
+
+
+class ChangePassword(SuccessMessageMixin, PasswordChangeView):
+    template_name = "accounts/password.html"
+    success_url = reverse_lazy("home")
+    success_message = "Your password has been changed."

@@ -21,6 +21,7 @@ from authoring.dialogues.verdicts import Verdict
 from authoring.erasure.erasing import erase_learners, namesakes
 from authoring.exchange.tables import write_csv, write_workbook
 from authoring.pages.http import done, number, page_of, public_link, typed_and_was
+from authoring.training.status import character_status
 
 
 @member_view(Role.AUTHOR)
@@ -75,7 +76,13 @@ def erase(request: MemberRequest, dialogue_id: int) -> HttpResponse:
     dialogue = get_object_or_404(request.character.dialogues, pk=dialogue_id)
     also = [each for each in namesakes(dialogue) if str(each.pk) in request.POST.getlist("namesakes")]
     erase_learners(request.character, [dialogue, *also], by=request.user)
-    return done(request, "The learner has been erased.", reverse("class", args=[request.character.pk]))
+    waits = character_status(request.character).is_erasing
+    outcome = (
+        "The interview is erased. The published model is being rebuilt without it."
+        if waits
+        else "The learner has been erased."
+    )
+    return done(request, outcome, reverse("class", args=[request.character.pk]))
 
 
 @member_view(Role.AUTHOR)

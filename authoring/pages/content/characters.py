@@ -8,9 +8,11 @@ from django.views.decorators.http import require_POST
 
 from authoring.accounts.access import MemberRequest, UserRequest, member_view
 from authoring.accounts.models import Role
+from authoring.content.facts import Facts
 from authoring.content.models import Character
 from authoring.editing import characters
 from authoring.exchange.copying import copy_character, create_demo
+from authoring.history.inheritance import inheritance
 from authoring.pages.http import cleaned, done, typed_and_was
 from authoring.training.models import Model
 
@@ -82,3 +84,14 @@ def copy(request: MemberRequest) -> HttpResponse:
 def delete(request: MemberRequest) -> HttpResponse:
     characters.delete_character(request.character, by=request.user)
     return done(request, f"Deleted {request.character}. You can restore it from this page.", reverse("home"))
+
+
+@member_view(Role.AUTHOR, "GET", "POST")
+def inherited(request: MemberRequest) -> HttpResponse:
+    character = request.character
+    if request.method == "POST":
+        return done(request, characters.accept_inheritance(character, by=request.user), character.get_absolute_url())
+    found, facts = inheritance(character), Facts(character)
+    classes = character.response_classes.in_bulk()
+    replies = [(classes[each.response_class_id], facts.filled(each.text)) for each in found.responses]
+    return render(request, "content/inherited.html", {"inherited": found, "replies": replies})

@@ -11,8 +11,10 @@ from authoring.base.wording import key_of
 from authoring.content.facts import Facts
 from authoring.content.models import PinnedCheck, Question, Variant
 from authoring.content.names import QuestionIndex
+from authoring.content.replies import first_reply, never_said
 from authoring.dialogues.models import Annotation
 from authoring.editing import questions, regrouping, variants
+from authoring.editing.answers import responses_of
 from authoring.pages.http import done, page_of, typed_and_was
 from authoring.reports.models import Report
 
@@ -31,13 +33,16 @@ def editor(request: MemberRequest, question_id: int) -> HttpResponse:
     spelling = {key_of(text): text for text in turns.values()}
     asked = Counter(map(key_of, turns.values()))
     fields, facts, leads_to = questions.fields_of(question), Facts(character), question.response_class
+    replies = responses_of(question)
+    answer, unheard = first_reply(replies), never_said(replies)
     context = {
         "question": question,
         "fields": fields,
         "filled": facts.filled(fields["answer"]),
         "missing": facts.missing(fields["answer"]),
         "sharing": leads_to.questions.exclude(pk=question.pk) if leads_to else [],
-        "other_responses": leads_to.responses.count() - bool(fields["answer"]) if leads_to else 0,
+        "other_responses": [(each, facts.filled(each.text), each in unheard) for each in replies if each != answer],
+        "lacks_first_reply": bool(replies) and answer is None,
         "follows": character.questions.filter(rejoinders__question=question).distinct(),
         "followed_by": character.questions.filter(follows__previous=question).distinct(),
         "earns": character.questions.filter(alternatives__question=question, checklist_item__isnull=False).distinct(),
@@ -97,7 +102,9 @@ def regroup(request: MemberRequest, question_id: int) -> HttpResponse:
     source, form = question_or_404(request, question_id), request.POST
     if not (texts := form.getlist("ticked")):
         raise Refusal("Tick at least one wording first.")
-    match form.get("do"):
+    # Enter in the box presses no button.
+    is_known = request.character.questions.worded(form.get("to", "")).exists()
+    match form.get("do") or ("move" if is_known else "split"):
         case "move":
             to = QuestionIndex(request.character)[form.get("to", "")]
             return done(request, regrouping.move_wordings(source, texts, to=to, by=request.user))

@@ -36,7 +36,7 @@ def _turn_count() -> Combinable:
 
 
 def _filtered(character: Character, query: QueryDict) -> QuerySet[Question]:
-    found = character.questions.matching(query.get("q", ""))
+    found = character.questions.matching(query.get("q", ""), Facts(character).classes_saying)
     if query.get("topic"):
         found = found.filter(topic=number(query.get("topic")))
     match query.get("show"):

@@ -8,8 +8,9 @@ from authoring.accounts.access import MemberRequest, member_view
 from authoring.accounts.models import Role
 from authoring.base.wording import key_of
 from authoring.content.facts import Facts
-from authoring.content.models import VOICES, Condition, Response, ResponseClass
+from authoring.content.models import VOICES, Condition, ResponseClass
 from authoring.content.names import QuestionIndex
+from authoring.content.replies import may_say_nothing, never_said
 from authoring.editing import response_classes, responses
 from authoring.pages.http import done, page_of, typed_and_was
 from ranking.corpus import CLARIFY_CLASS
@@ -37,7 +38,7 @@ def _filtered(request: MemberRequest, facts: Facts) -> QuerySet[ResponseClass]:
     character, query = request.character, request.GET
     found = character.response_classes.all()
     for word in key_of(query.get("q", "")).split()[:10]:
-        saying = character.responses.filter(text__icontains=word).values("response_class")
+        saying = facts.classes_saying(word)
         asked = character.questions.filter(key__contains=word).values("response_class")
         found = found.filter(Q(key__contains=word) | Q(pk__in=saying) | Q(pk__in=asked))
     if query.get("fact"):
@@ -95,7 +96,7 @@ def editor(request: MemberRequest, class_id: int = 0, voice: str = "") -> HttpRe
     facts, fact_names = Facts(character), list(character.facts.values_list("name", flat=True))
     defined = set(map(name_key, fact_names))
     listed = character.responses.filter(response_class=row.pk or 0).prefetch_related("conditions__question")
-    page = page_of(request, listed, 20)
+    page, unheard = page_of(request, listed, 20), never_said(list(listed))
     context = {
         "class": row,
         "page": page,
@@ -103,6 +104,7 @@ def editor(request: MemberRequest, class_id: int = 0, voice: str = "") -> HttpRe
         "rows": [
             {
                 "response": response,
+                "is_never_said": response in unheard,
                 "fields": responses.fields_of(response),
                 "filled": facts.filled(response.text),
                 "missing": facts.missing(response.text, row.key),
@@ -110,7 +112,7 @@ def editor(request: MemberRequest, class_id: int = 0, voice: str = "") -> HttpRe
             }
             for response in page
         ],
-        "has_gap": listed.exists() and _may_say_nothing(listed),
+        "has_gap": may_say_nothing(list(listed)),
         "kinds": Condition.Kind.choices,
         "fact_names": fact_names,
         "vocabularies": responses.vocabularies(character),
@@ -120,11 +122,6 @@ def editor(request: MemberRequest, class_id: int = 0, voice: str = "") -> HttpRe
         built_in = ranking.responses.DEFAULT_CLARIFY if clarifies else ranking.responses.DEFAULT_FALLBACK
         context |= {"clarifies": clarifies, "built_in": built_in}
     return render(request, "content/response_class.html", context)
-
-
-def _may_say_nothing(listed: QuerySet[Response]) -> bool:
-    kinds = {frozenset(condition.kind for condition in response.conditions.all()) for response in listed}
-    return frozenset() not in kinds and not {frozenset({"first_time"}), frozenset({"asked_again"})} <= kinds
 
 
 @member_view(Role.AUTHOR, "POST")

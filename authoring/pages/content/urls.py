@@ -14,6 +14,7 @@ character = [
     path("settings/error-rate/", characters.error_rate, name="set-error-rate"),
     path("settings/retraining/", characters.retraining, name="set-retraining"),
     path("copy/", characters.copy, name="copy-character"),
+    path("inherited/", characters.inherited, name="inherited"),
     path("delete/", characters.delete, name="delete-character"),
     path("", question_list.question_list, name="questions"),
     path("questions/add/", question_list.add, name="add-question"),

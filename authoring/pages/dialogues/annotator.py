@@ -11,6 +11,7 @@ from authoring.accounts.models import Role
 from authoring.annotation import annotating, inbox
 from authoring.annotation.cards import dialogue_cards, inbox_cards
 from authoring.content.facts import Facts
+from authoring.content.locking import locked
 from authoring.content.models import Character
 from authoring.dialogues.models import Annotation, Turn
 from authoring.dialogues.verdicts import Verdict, verdicts
@@ -49,7 +50,9 @@ def next_cards(request: MemberRequest) -> HttpResponse:
     job = inbox.refresh_predictions(character)
     return JsonResponse(
         {
-            "cards": inbox_cards(character, inbox.take_groups(character, request.user)),
+            "cards": inbox_cards(
+                character, inbox.take_groups(character, request.user), names=request.membership.is_author
+            ),
             "waiting": Turn.objects.of(character).waiting().count(),
             "job": job and {"progress": job.progress, "failure": job.message},
         }
@@ -63,7 +66,7 @@ def dialogue_page(request: MemberRequest, dialogue_id: int) -> HttpResponse:
     unread = dialogue.turns.waiting().filter(prediction=None, log__isnull=True).exists()
     context = {
         "dialogue": dialogue,
-        "cards": dialogue_cards(dialogue),
+        "cards": dialogue_cards(dialogue, names=request.membership.is_author),
         "questions": _questions(request.character),
         "next": dialogues.filter(pk__gt=dialogue.pk, turns__isnull=False).first(),
         "job": unread and inbox.refresh_predictions(request.character),
@@ -75,6 +78,11 @@ def dialogue_page(request: MemberRequest, dialogue_id: int) -> HttpResponse:
 def turn_in_dialogue(request: MemberRequest, turn_id: int) -> HttpResponse:
     turn = get_object_or_404(Turn.objects.of(request.character), pk=turn_id)
     return redirect(f"{turn.dialogue.get_absolute_url()}?turn={turn.pk}")
+
+
+@member_view(Role.ANNOTATOR)
+def question_choices(request: MemberRequest) -> HttpResponse:
+    return JsonResponse({"questions": _questions(request.character)})
 
 
 @member_view(Role.ANNOTATOR)
@@ -96,10 +104,12 @@ def decide(request: MemberRequest) -> HttpResponse:
     elif decision.kept_out is not None:
         action = annotating.keep_out(character, decision.turns, decision.kept_out, by=by)
     elif decision.new_question:
-        question, action = annotating.annotate_with_new_question(
-            character, decision.turns, decision.new_question, before=decision.questions, by=by
-        )
-        answer["question"] = {"id": question.pk, "text": question.text}
+        # Two actions, so that the decision can be undone while other turns go on using its question.
+        with locked(character):
+            question, made = annotating.question_from(character, decision.turns, decision.new_question, by=by)
+            verdict = Verdict(tuple(dict.fromkeys([*decision.questions, question.pk])))
+            action = annotating.annotate(character, dict.fromkeys(decision.turns, verdict), by=by)
+        answer = {"question": {"id": question.pk, "text": question.text}, "undo_question": made and made.undo_url}
     else:
         verdict = Verdict(tuple(dict.fromkeys(decision.questions)), decision.response)
         action = annotating.annotate(character, dict.fromkeys(decision.turns, verdict), by=by)

@@ -5,13 +5,14 @@ from statistics import mode
 from django.db.models import Count, Exists, Max, Min, OuterRef
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
 
 from authoring.accounts.access import MemberRequest, member_view
 from authoring.accounts.models import Role
 from authoring.annotation import annotating
 from authoring.annotation.agreement import agreement
-from authoring.annotation.cards import suggested_question
-from authoring.annotation.inbox import open_predictions, refresh_predictions
+from authoring.annotation.cards import shown_text, suggested_question
+from authoring.annotation.inbox import doubt, open_predictions, refresh_predictions
 from authoring.base.errors import Refusal
 from authoring.base.grouping import grouped
 from authoring.content.names import QuestionIndex
@@ -27,7 +28,9 @@ def dialogues(request: MemberRequest) -> HttpResponse:
     page = page_of(request, request.character.dialogues.select_related("learner").filter(Exists(shown)).order_by("-pk"))
     listed = Turn.objects.filter(dialogue__in=[dialogue.pk for dialogue in page]).order_by()
     sizes, waiting = (dict(rows.values_list("dialogue").annotate(Count("pk"))) for rows in (listed, listed.waiting()))
-    openings = dict(listed.filter(position=0).values_list("dialogue", "text"))
+    openings = {
+        turn.dialogue_id: turn for turn in listed.filter(position=0).select_related("dialogue__learner").defer("log")
+    }
     rows = [(each, openings.get(each.pk), sizes[each.pk], waiting.get(each.pk, 0)) for each in page]
     return render(request, "dialogues/dialogues.html", {"page": page, "rows": rows})
 
@@ -45,22 +48,26 @@ def _ticked_turns(request: MemberRequest) -> dict[int, int | None]:
 def confident_turns(request: MemberRequest) -> HttpResponse:
     character = request.character
     if request.method == "POST":
-        decided = {turn_id: Verdict((question_id or 0,)) for turn_id, question_id in _ticked_turns(request).items()}
-        return done(request, annotating.annotate(character, decided, by=request.user))
+        ticked = _ticked_turns(request)
+        action = annotating.annotate(
+            character, {pk: Verdict((asked or 0,)) for pk, asked in ticked.items()}, by=request.user
+        )
+        doubt(character, {pk for text in request.POST.get("shown", "").split() if (pk := number(text))} - ticked.keys())
+        return done(request, action)
     job = refresh_predictions(character)
     # A turn that asks two questions is left to the inbox.
-    confident = open_predictions(character).filter(answered__0__isnull=False, answered__1__isnull=True)
+    confident = open_predictions(character).filter(answered__0__isnull=False, answered__1__isnull=True, doubted=False)
     groups = (
         confident.values("group").annotate(surest=Max("confidence"), first=Min("turn")).order_by("-surest", "group")
     )
     page = page_of(request, groups, 100)
     members = grouped(confident.filter(group__in=[row["group"] for row in page]).values_list("group", "turn"))
     questions = QuestionIndex(character)
-    samples = confident.filter(turn__in=[row["first"] for row in page]).select_related("turn")
+    samples = confident.filter(turn__in=[row["first"] for row in page]).select_related("turn__dialogue__learner")
     by_question = grouped(
         (question, (sample, members[sample.group]))
         for sample in samples
-        if (question := questions.by_uid.get(sample.guesses[0]["question"]))
+        if (question := questions.by_uid.get(sample.answered[0]))
     )
     return render(request, "dialogues/confident.html", {"page": page, "job": job, "questions": dict(by_question)})
 
@@ -73,7 +80,7 @@ def proposals(request: MemberRequest) -> HttpResponse:
         if "out_of_scope" in request.POST:
             return done(request, annotating.annotate(character, dict.fromkeys(turn_ids, Verdict(())), by=request.user))
         text = request.POST.get("question", "")
-        return done(request, annotating.annotate_with_new_question(character, turn_ids, text, by=request.user)[1])
+        return done(request, annotating.annotate_with_new_question(character, turn_ids, text, by=request.user))
     job = refresh_predictions(character)
     unsure = open_predictions(character).exclude(cluster=None)
     page = page_of(request, unsure.values("cluster").annotate(size=Count("pk")).order_by("-size", "cluster"), 10)
@@ -86,7 +93,12 @@ def proposals(request: MemberRequest) -> HttpResponse:
             "size": row["size"],
             "suggestion": min((suggested_question(each.turn) for each in members[row["cluster"]]), key=len),
             "nearest": questions.by_uid.get(mode(each.guesses[0]["question"] for each in members[row["cluster"]]), ""),
-            "texts": list(grouped((each.turn.text, each.turn_id) for each in members[row["cluster"]]).items())[:25],
+            "texts": list(
+                grouped(
+                    (shown_text(each.turn, names=request.membership.is_author), each.turn_id)
+                    for each in members[row["cluster"]]
+                ).items()
+            )[:25],
         }
         for row in page
     ]
@@ -106,3 +118,9 @@ def settle(request: MemberRequest, annotation_id: int) -> HttpResponse:
     winner = get_object_or_404(Annotation.objects.of(request.character), pk=annotation_id)
     decided = {winner.turn_id: verdict_of(winner)}
     return done(request, annotating.annotate(request.character, decided, by=request.user, settle=True))
+
+
+@member_view(Role.AUTHOR, "POST")
+def delete(request: MemberRequest, dialogue_id: int) -> HttpResponse:
+    action = annotating.delete_dialogue(get_object_or_404(request.character.dialogues, pk=dialogue_id), by=request.user)
+    return done(request, action, reverse("dialogues", args=[request.character.pk]))

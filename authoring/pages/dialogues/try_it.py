@@ -11,10 +11,11 @@ from authoring.base.errors import Refusal
 from authoring.base.wording import TURN_LIMIT, checked
 from authoring.content.names import QuestionIndex
 from authoring.dialogues.logs import Log, log_from_json, log_to_json
-from authoring.editing.variants import add_variants
+from authoring.editing.regrouping import file_wording
 from authoring.pages.http import done
 from authoring.training.encoders import needing_encoder
 from authoring.training.store import load
+from ranking.inbox import only_picks
 
 TURNS_KEPT = 60
 
@@ -23,6 +24,9 @@ TURNS_KEPT = 60
 def try_it(request: MemberRequest) -> HttpResponse:
     slot = f"tried-{request.character.pk}"
     turns: list[dict[str, Any]] = [] if "restart" in request.POST else request.session.get(slot, [])
+    # A conversation with an earlier model would be a false context for the new one.
+    if turns and turns[-1]["log"]["model"] != request.character.models.values_list("number", flat=True).first():
+        turns = []
     if "text" in request.POST:
         turns = [*turns, _try(request, turns)][-TURNS_KEPT:]
     if request.method == "POST":
@@ -49,11 +53,18 @@ def _try(request: MemberRequest, turns: list[dict[str, Any]]) -> dict[str, Any]:
         exchange = model.answer(text, history)
     candidates = model.responses.explain(exchange, history)
     why = [{"text": each.text, "outcome": each.outcome, "reason": each.reason} for each in candidates[:8]]
-    return {"text": text, "log": log_to_json(Log.of(exchange, newest.number, model.texts)), "why": why}
+    # After "yes" to a clarification, the text worth filing is the one that was misread.
+    to_file = turns[-1]["to_file"] if history and only_picks(text, history[-1]) else text
+    return {
+        "text": text,
+        "to_file": to_file,
+        "log": log_to_json(Log.of(exchange, newest.number, model.texts)),
+        "why": why,
+    }
 
 
 @member_view(Role.AUTHOR, "POST")
 def file_text(request: MemberRequest) -> HttpResponse:
     question = QuestionIndex(request.character)[request.POST.get("question", "")]
-    action = add_variants(question, [request.POST.get("text", "")], by=request.user)
+    action = file_wording(question, request.POST.get("text", ""), by=request.user)
     return done(request, action or "That question already has this wording.")

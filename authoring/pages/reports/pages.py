@@ -116,14 +116,19 @@ def responses(request: MemberRequest, report: Report) -> Context:
 @report_page("confidence")
 def confidence(request: MemberRequest, report: Report) -> Context:
     found, texts = report.figures["confidence"], report.figures["metrics"]["turns"]
+    # At the model's own setting there is no need to estimate: these are its held-out decisions, as on every other page.
+    trained_at, mistakes = round(report.figures["error_rate"] * 100), report.failures.filter(decision="answer").count()
+    answered, clarified = (round(report.figures["metrics"][name] * texts) for name in ("answered", "clarified"))
+    actual = {"answered": answered, "wrong": mistakes, "clarified": clarified, "refused": texts - answered - clarified}
+    settings = [row | actual if row["percent"] == trained_at else row for row in found["trade_off"]]
     return {
+        "trained_at": trained_at,
         "charts": [
-            figures.trade_off(found["trade_off"], texts),
+            figures.trade_off(settings, texts),
             figures.reliability(found["bins"]),
             figures.deciles(found["deciles"]),
             figures.histogram(found["bins"]),
         ],
-        "settings": found["trade_off"],
+        "settings": settings,
         "percent": round(request.character.error_rate * 100),
-        "mistakes": report.failures.filter(decision="answer").count(),
     }

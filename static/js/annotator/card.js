@@ -1,6 +1,6 @@
 // One turn, and the ways to decide it. The inbox and the dialogue page both show their turns on this card.
 import { byId, element } from "../dom.js";
-import { labelOf, questions, search, textOf } from "./questions.js";
+import { labelOf, questions, refreshQuestions, search, textOf } from "./questions.js";
 
 const searchBox = byId("search").querySelector("input");
 const newBox = byId("new-question").querySelector("input");
@@ -11,7 +11,7 @@ export function showCard(next, decided) {
   [card, onDecision] = [next, decided];
   byId("card").hidden = !card;
   if (!card) return;
-  state = { mode: "guesses", picked: null, justOne: false, cursor: 0, responses: null };
+  state = { mode: "guesses", picked: null, wanted: 1, justOne: false, cursor: 0, responses: null };
   const before = (card.before ?? []).map((turn) => {
     const asked = turn.verdict ? labelOf(turn.verdict) : turn.guesses[0] && `${textOf(turn.guesses[0].id)}?`.replace("??", "?");
     return element("li", "clipped", element("strong", "", turn.text), ` → ${turn.reply || asked || ""}`);
@@ -34,8 +34,8 @@ const guesses = () => {
 const accepted = () => card.verdict ?? (card.answered.length ? card.answered : guesses().slice(0, 1).map(({ id }) => id));
 
 function pickQuestion(id) {
-  if (state.picked?.length === 0) return enter("guesses", { picked: [id] });
   const ids = [...new Set([...(state.picked ?? []), id])];
+  if (ids.length < state.wanted) return enter("guesses", { picked: ids });
   decide({ questions: ids }, labelOf(ids));
 }
 
@@ -56,9 +56,12 @@ function prompt() {
     const hasChoice = !state.responses || state.responses.length > 1;
     return hasChoice ? `Which response to “${labelOf(accepted())}” is best here?` : "This question has no other responses to choose from.";
   }
-  if (state.picked) return state.picked.length ? `“${textOf(state.picked[0])}”, and which second question?` : "Pick the first question.";
+  if (state.picked) {
+    const soFar = state.picked.length ? `So far: ${labelOf(state.picked)}. ` : "";
+    return `${soFar}Pick question ${state.picked.length + 1} of ${state.wanted}, or press + again for one more.`;
+  }
   if (card.disputed) return "Annotators disagree about this turn.";
-  return accepted().length > 1 ? `This asks two questions, and Accept takes both: ${labelOf(accepted())}` : "";
+  return accepted().length > 1 ? `This asks several questions, and Accept takes them all: ${labelOf(accepted())}` : "";
 }
 
 function draw() {
@@ -96,12 +99,13 @@ const actions = {
   skip: () => decide({ skip: true }, "Skipped"),
   "keep-out": () => decide({ kept_out: !card.keptOut }, card.keptOut ? "May train" : "Kept out of training"),
   "just-one": () => enter(state.mode, { justOne: !state.justOne }),
-  two: () => enter("guesses", { picked: [] }),
-  back: () => enter("guesses", { picked: null }),
+  two: () => enter("guesses", { picked: state.picked ?? [], wanted: state.wanted + 1 }),
+  back: () => enter("guesses", { picked: null, wanted: 1 }),
   find() {
     searchBox.value = "";
     enter("search");
     searchBox.focus();
+    refreshQuestions().then(() => card && state.mode === "search" && draw());
   },
   new() {
     newBox.value = card.suggestion;

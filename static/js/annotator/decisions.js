@@ -1,19 +1,23 @@
 // The list of recent decisions, each open to undo.
 import { byId, element } from "../dom.js";
 import { save, warn, withdraw } from "./outbox.js";
-import { questions } from "./questions.js";
+import { questions, refreshQuestions } from "./questions.js";
 
 const SHOWN = 6;
-const made = [];
+const STORE = `decisions:${location.pathname}`;
+
+// The page no longer knows what it showed before these, so it loads afresh once one is undone.
+const made = (JSON.parse(sessionStorage.getItem(STORE)) ?? []).map((decision) => ({
+  ...decision,
+  entry: { ...decision.entry, onUndone: () => location.reload() },
+  takeBack() {},
+}));
 
 /** Save a decision. `takeBack` puts the page as it was, if the decision is undone or refused. */
 export function record({ text, label, body, takeBack, onSaved }) {
   const decision = { text, label, turns: body.turns, takeBack, state: "Saving" };
   const saved = (answer) => {
-    if (answer.question && !questions.has(answer.question.id)) {
-      decision.newQuestion = answer.question.id;
-      questions.set(answer.question.id, answer.question);
-    }
+    if (answer.question && !questions.has(answer.question.id)) questions.set(answer.question.id, answer.question);
     decision.state = answer.disputed ? "Saved as a disagreement" : "Saved";
     onSaved?.(answer);
     draw();
@@ -23,13 +27,13 @@ export function record({ text, label, body, takeBack, onSaved }) {
     warn(`“${text}” was not saved. ${reason}`);
   };
   decision.entry = save(body, saved, refused);
+  if (body.new_question) decision.entry.onUndone = refreshQuestions;
   made.push(decision);
   draw();
 }
 
 function forget(decision) {
   made.splice(made.indexOf(decision), 1);
-  questions.delete(decision.newQuestion);
   decision.takeBack();
   draw();
 }
@@ -51,6 +55,8 @@ function draw() {
     return element("li", "", element("span", "clipped", decision.text), element("span", "hint", `→ ${decision.label} `), state, " ", change);
   });
   byId("decisions").replaceChildren(...rows);
+  const saved = made.filter(({ entry }) => entry.undo).slice(-SHOWN);
+  sessionStorage.setItem(STORE, JSON.stringify(saved.map((each) => ({ ...each, entry: { undo: each.entry.undo, undoQuestion: each.entry.undoQuestion } }))));
 }
 
 byId("undo").onclick = ({ currentTarget }) => {
@@ -58,3 +64,5 @@ byId("undo").onclick = ({ currentTarget }) => {
   currentTarget.blur();
   if (made.length) undo(made.at(-1));
 };
+
+draw();

@@ -3,6 +3,7 @@ import { byId, post } from "../dom.js";
 import { showCard } from "./card.js";
 import { record } from "./decisions.js";
 import { unsavedTurns } from "./outbox.js";
+import { questions, refreshQuestions } from "./questions.js";
 
 const LOW = 8;
 const { next, dialogues } = byId("inbox").dataset;
@@ -25,6 +26,7 @@ async function refill() {
   const unsaved = unsavedTurns();
   try {
     news = await post(next, {});
+    if (news.cards.some((card) => card.guesses.some(({ id }) => !questions.has(id)))) await refreshQuestions();
     wasShowing = queue.length > 0;
     const taken = new Set([...passed, ...unsaved, ...(queue[0]?.turns ?? [])]);
     news.waiting -= Math.min(news.waiting, unsaved.length);

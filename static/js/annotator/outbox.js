@@ -3,6 +3,7 @@
 import { byId, post, Refused } from "../dom.js";
 
 const RETRY_MS = 2000;
+const NOTE = "annotator-note";
 const { decide, outbox: prefix } = byId("annotator").dataset;
 const queue = Object.keys(localStorage)
   .filter((key) => key.startsWith(prefix))
@@ -18,8 +19,8 @@ export function warn(message) {
   Object.assign(byId("unsaved"), { textContent: message, hidden: !message });
 }
 
-function store({ key, body, undo, isWithdrawn }) {
-  localStorage.setItem(key, JSON.stringify({ body, undo, isWithdrawn }));
+function store({ key, body, undo, undoQuestion, isWithdrawn }) {
+  localStorage.setItem(key, JSON.stringify({ body, undo, undoQuestion, isWithdrawn }));
 }
 
 function enqueue(entry) {
@@ -40,7 +41,7 @@ export function withdraw(entry) {
   entry.isWithdrawn = true;
   if (place === 0) store(entry);
   else if (place > 0) localStorage.removeItem(queue.splice(place, 1)[0].key);
-  else if (entry.undo) enqueue({ undo: entry.undo, isWithdrawn: true });
+  else if (entry.undo) enqueue({ undo: entry.undo, undoQuestion: entry.undoQuestion, isWithdrawn: true, onUndone: entry.onUndone });
   if (failing) warnOfUnsaved();
 }
 
@@ -54,16 +55,24 @@ async function send(entry) {
   if (entry.isInherited && !(entry.key in localStorage)) return;
   if (!entry.undo) {
     const answer = await post(decide, entry.body);
-    entry.undo = answer.undo;
+    Object.assign(entry, { undo: answer.undo, undoQuestion: answer.undo_question });
     if (entry.isWithdrawn) store(entry);
     else entry.onSaved?.(answer);
   }
-  if (entry.isWithdrawn && entry.undo) await post(entry.undo, {});
+  if (!entry.isWithdrawn || !entry.undo) return;
+  await post(entry.undo, {});
+  // The question that it made goes too, unless other turns use it by now.
+  if (entry.undoQuestion) await post(entry.undoQuestion, {}).catch(() => null);
+  entry.onUndone?.();
 }
 
 function reportRefusal(entry, reason) {
   if (!entry.isWithdrawn) (entry.onRefused ?? warn)(reason);
-  else if (entry.undo) warn(`A decision was not undone. ${reason} Reload the page to see what stands.`);
+  else if (entry.undo) {
+    // The page shows it as undone, so only a fresh one agrees with the database.
+    sessionStorage.setItem(NOTE, `A decision was not undone. ${reason}`);
+    location.reload();
+  }
 }
 
 async function flush() {
@@ -88,4 +97,6 @@ async function flush() {
 }
 
 addEventListener("beforeunload", (event) => failing && event.preventDefault());
+warn(sessionStorage.getItem(NOTE) ?? "");
+sessionStorage.removeItem(NOTE);
 flush();
