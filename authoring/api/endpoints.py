@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db import OperationalError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
-from ninja import File, NinjaAPI, Swagger, UploadedFile
+from ninja import File, Form, NinjaAPI, Swagger, UploadedFile
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 from ninja.security import HttpBearer
 
@@ -22,6 +22,7 @@ from authoring.dialogues.logs import described
 from authoring.dialogues.models import Dialogue
 from authoring.exchange import importing
 from authoring.exchange.exporting import export_character
+from authoring.exchange.formats.station import pasted
 from authoring.exchange.uploads import uploaded_files
 from authoring.training.jobs import request_job
 from authoring.training.models import Job
@@ -120,13 +121,22 @@ def finish_and_score(request: TokenRequest, dialogue_id: str) -> dict[str, Any]:
 
 
 @api.post("/import", response=_or_error(schemas.Imported), auth=Token(full=True), tags=["Content"], url_name="import")
-def import_files(request: TokenRequest, files: File[list[UploadedFile]], bot: str = "") -> dict[str, Any]:
-    """All of the files, or nothing. Send a ChatScript project as a zip; `bot` picks one of its bots."""
+def import_files(
+    request: TokenRequest,
+    files: File[list[UploadedFile] | None] = None,
+    script: Form[str] = "",
+    bot: str = "",
+    bank: str = "",
+) -> dict[str, Any]:
+    """All of the files, or nothing. Send a ChatScript project as a zip; `bot` picks one of its bots.
+
+    A station script is a file, or the text `script`. `bank=history` turns the bank on for any other import.
+    """
     character = request.auth.character
     bot = bot or request.POST.get("bot", "")
-    outcome, bots = run_apart(
-        importing.import_files, character, uploaded_files(files), bot or None, request.auth.author
-    )
+    bank = bank or request.POST.get("bank", "")
+    sent = [*(uploaded_files(files or []) if files or not script else []), *([pasted(script)] if script else [])]
+    outcome, bots = run_apart(importing.import_files, character, sent, bot or None, request.auth.author, bank)
     return {
         "summary": outcome.summary,
         "added": +outcome.added,

@@ -22,8 +22,8 @@ from authoring.backups.tables import (
 from authoring.backups.writing import MANIFEST, VERSION, write_safety_copy
 from authoring.base.errors import Refusal
 from authoring.content.models import Character
-from authoring.exchange.copying import DEMO_NAME
 from authoring.exchange.files import ZIP_FAULTS
+from authoring.exchange.samples import DEMO_NAME
 from authoring.history.models import Action
 from authoring.training.store import rebuild_published_models
 

@@ -14,7 +14,7 @@ from authoring.accounts.joining import first_account_path
 from authoring.commands.children import SOCKET, Child, end_with_parent
 from authoring.commands.web_server import answer_requests, listen
 from authoring.editing.characters import namesakes
-from authoring.exchange.copying import DEMO_NAME, create_demo
+from authoring.exchange.samples import DEMO_NAME, create_sample
 from authoring.history.large import take_back_abandoned
 from authoring.training.broker import prepare_broker
 from authoring.training.files import sweep_files
@@ -35,7 +35,7 @@ def run(options: Namespace) -> None:
         prepare_broker()
     welcome = first_account_path()
     if welcome and not namesakes(DEMO_NAME).exists():
-        request_job(create_demo(), by=None, publish=True)
+        request_job(create_sample(), by=None, publish=True)
     children = [] if options.no_worker else [Child("worker")]
     # One interpreter cannot use two cores. Windows cannot hand a socket on in this way.
     children += [Child("serve", listener.fileno()) for _ in range(options.processes - 1) if os.name == "posix"]

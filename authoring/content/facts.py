@@ -5,8 +5,7 @@ from functools import cached_property
 
 from authoring.base.wording import key_of
 from authoring.content.models import Character, Condition
-from ranking.corpus import CLARIFY_CLASS
-from ranking.responses.slots import OPTIONS_SLOT, fact_values, fill_slots, slots_in
+from ranking.responses.slots import fact_values, fill_slots, missing_facts
 from ranking.responses.vocabulary import name_key
 
 
@@ -58,4 +57,4 @@ class Facts:
 
 
 def _fact_slots(text: str, class_key: str) -> list[str]:
-    return [slot for slot in slots_in(text) if (class_key, name_key(slot)) != (CLARIFY_CLASS, OPTIONS_SLOT)]
+    return list(missing_facts(text, {}, class_key))

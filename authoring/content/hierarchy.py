@@ -21,7 +21,7 @@ def words_of(concept: Concept) -> str:
 
 
 def value_of(concept: Concept) -> corpus.Concept:
-    return corpus.Concept(concept.name, tuple(concept.members), tuple(concept.exclusions))
+    return corpus.Concept(concept.name, tuple(concept.members), tuple(concept.exclusions), concept.named)
 
 
 @dataclass(frozen=True, slots=True)

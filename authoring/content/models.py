@@ -53,7 +53,7 @@ class Character(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("questions", args=[self.pk])
+        return reverse("script" if hasattr(self, "bank_use") else "questions", args=[self.pk])
 
 
 class Named(models.Model):
@@ -91,6 +91,8 @@ class Concept(Named):
     character = models.ForeignKey(Character, models.CASCADE, related_name="concepts")
     members = models.JSONField(default=list)
     exclusions = models.JSONField(default=list)
+    named = models.BooleanField(default=True)
+    """Whether its name is one of its words. In ChatScript it is only a handle."""
 
     def get_absolute_url(self) -> str:
         return reverse("concept", args=[self.character_id, self.pk])

@@ -198,11 +198,11 @@ class ContentMerger:
         merged, index = dict(before), ConceptIndex(list(before.values()))
         for entry in entries:
             name = checked(one_line(entry.name).removeprefix("~"), "concept’s name")
-            old = merged.get(key_of(name), corpus.Concept(name))
+            old = merged.get(key_of(name), corpus.Concept(name, named=entry.named))
             held = index.expansion(name) if key_of(name) in before else ()
             more = [member for member in entry.members if member.lower() not in held]
             members, exclusions = _joined(old.members, more), _joined(old.exclusions, entry.exclusions)
-            merged[key_of(name)] = corpus.Concept(old.name, members, exclusions)
+            merged[key_of(name)] = corpus.Concept(old.name, members, exclusions, old.named)
         unbroken, cycles = break_cycles(list(merged.values()), keeping=before.values())
         self.outcome.notices += [
             f"The concepts go round: {cycle_path(cycle)}. The link from “{cycle[-2]}” to “{cycle[-1]}” is left out."
@@ -212,7 +212,7 @@ class ContentMerger:
         for key, concept in zip(merged, unbroken, strict=True):
             values = {"members": list(concept.members), "exclusions": list(concept.exclusions)}
             if key not in rows:
-                new.append(Concept(character=self.character, name=concept.name, key=key, **values))
+                new.append(Concept(character=self.character, name=concept.name, key=key, named=concept.named, **values))
             elif concept != before[key]:
                 updates.append((rows[key], values))
         self.changes.update_each(updates)

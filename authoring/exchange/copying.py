@@ -1,23 +1,18 @@
-"""A new character from an existing one, or from the demo."""
+"""A new character from an existing one."""
 
 from dataclasses import replace
-from importlib.resources import files
 
 from django.contrib.auth.models import User
-from django.db import transaction
 
 from authoring.base.grouping import grouped
 from authoring.base.wording import WORDING_LIMIT
 from authoring.content.locking import read_consistently
 from authoring.content.models import Character
 from authoring.dialogues.privacy import PLACEHOLDER, without_name
-from authoring.editing.characters import create_character, new_character
-from authoring.exchange.files import File
+from authoring.editing.characters import new_character
 from authoring.exchange.gather import gather_content, gather_dialogues
-from authoring.exchange.importing import import_readings, read_files
+from authoring.exchange.importing import import_readings
 from authoring.exchange.package import Package, Reading
-
-DEMO_NAME = "Maria Okafor (demo)"
 
 
 def copy_character(original: Character, name: str, *, by: User) -> Character:
@@ -41,11 +36,3 @@ def _with_turns_as_variants(character: Character) -> Package:
     content = gather_content(character, ids=True)
     questions = [replace(q, variants=(*q.variants, *asked[q.text])) for q in content.questions]
     return replace(content, questions=questions, former_names={}, merged_ids={})
-
-
-@transaction.atomic
-def create_demo(name: str = DEMO_NAME, *, owner: User | None = None) -> Character:
-    character = create_character(name, owner=owner)
-    demo = File("demo.json", files("authoring.exchange").joinpath("demo.json").read_bytes())
-    import_readings(character, read_files([demo]), by=owner)
-    return character

@@ -27,6 +27,8 @@ class File:
     data: bytes
     origin: str = ""
     """The folder or zip that it lay in."""
+    is_pasted: bool = False
+    """It was pasted as a station script, and is one whatever it looks like."""
 
     @property
     def chosen(self) -> bool:

@@ -110,9 +110,10 @@ def preview_import(character: Character, readings: Sequence[Reading], *, by: Use
 
 
 def import_files(
-    character: Character, files: Sequence[File], bot: str | None, by: User | None
+    character: Character, files: Sequence[File], bot: str | None, by: User | None, bank: str = ""
 ) -> tuple[Outcome, list[str]]:
     """What the import did, and every bot of a ChatScript project."""
     readings = read_files(files, bot=bot, character=character)
+    readings[0].package.bank = bank or readings[0].package.bank
     bots = [name for reading in readings if reading.bot_import for name in reading.bot_import.bots]
     return import_readings(character, readings, by=by), bots

@@ -1,6 +1,7 @@
 """Brings a package's bank, its additions to that, and its script's passages into a character."""
 
 from dataclasses import asdict
+from typing import Any
 
 from authoring.base.errors import Refusal
 from authoring.base.wording import checked_prose, one_line, quoted
@@ -15,7 +16,7 @@ from authoring.stations.values import UNSPOKEN_FLAGS, bank_extension
 def merge_script_and_bank(content: ContentMerger, reading: Reading) -> None:
     changes, outcome, package = content.changes, content.outcome, reading.package
     if package.bank and use_bank(changes, package.bank):
-        outcome.added[f"{package.bank} bank"] += 1
+        outcome.replace("setting", "bank", "off", package.bank)
     if package.bank_additions:
         known = bank_extension(content.character)
         entries = [entry for entry in dict.fromkeys(map(checked_entry, package.bank_additions)) if entry not in known]
@@ -37,7 +38,9 @@ def _merge_passages(content: ContentMerger, reading: Reading) -> None:
     for position, passage in enumerate(reading.package.passages):
         if passage.kind not in Passage.Kind.values or (passage.kind == "line" and not passage.question):
             raise Refusal(f"The script’s passage {quoted(passage.text)} is of no known kind, or lacks its question.")
-        values = asdict(passage) | {"question": content.questions[passage.question] if passage.question else None}
+        values: dict[str, Any] = asdict(passage) | {
+            "question": content.questions[passage.question] if passage.question else None
+        }
         values |= {name: checked_prose(values[name], "passage") for name in ("text", "words")}
         values |= {name: one_line(values[name]) for name in ("heading", "label")}
         values["flag"] = passage.flag if passage.flag in UNSPOKEN_FLAGS else ""

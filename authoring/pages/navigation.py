@@ -18,6 +18,7 @@ class Link:
 
 MENUS = {
     "character": [
+        Link("Script", "script"),
         Link("Questions", "questions"),
         Link("Responses", "response-classes"),
         Link("Concepts", "concepts"),
@@ -29,6 +30,12 @@ MENUS = {
         Link("History", "history"),
         Link("Settings", "settings"),
         Link("People", "people", Role.OWNER),
+    ],
+    "script": [
+        Link("Lines", "script"),
+        Link("Unanswered", "unanswered"),
+        Link("Default replies", "default-replies"),
+        Link("Bank", "bank"),
     ],
     "responses": [
         Link("Classes", "response-classes"),

@@ -9,6 +9,7 @@ from authoring.pages.dialogues import urls as dialogues
 from authoring.pages.exchange import urls as exchange
 from authoring.pages.history import urls as history
 from authoring.pages.reports import urls as reports
+from authoring.pages.stations import urls as stations
 from authoring.pages.training import urls as training
 
 character = [
@@ -19,6 +20,7 @@ character = [
     *exchange.character,
     *history.character,
     *reports.character,
+    *stations.character,
     *training.character,
 ]
 handler400 = "authoring.pages.middleware.bad_request"

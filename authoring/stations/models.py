@@ -15,7 +15,7 @@ class Passage(models.Model):
     class Kind(models.TextChoices):
         LINE = "line", "Said by the patient"
         TITLE = "title", "Title"
-        BRIEFING = "briefing", "Briefing for the learner"
+        BRIEFING = "briefing", "Briefing"
         DIRECTION = "direction", "Stage direction"
         FINDING = "finding", "Finding"
         DIAGNOSIS = "diagnosis", "Diagnosis"

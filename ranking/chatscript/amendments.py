@@ -20,6 +20,8 @@ Items = dict[str, dict[str, Any]]
 
 _TYPES = {"questions": Question, "responses": Response, "concepts": Concept}
 _MAPPINGS = ("facts", "replacements")
+_NOT_IN_SCRIPTS = ("id", "label", "named")
+"""A script has no say in these fields, so they are no part of a checksum."""
 
 
 def note_line(note: dict[str, Any]) -> str:
@@ -43,6 +45,8 @@ def _items(corpus: Corpus) -> dict[str, Items]:
 
 
 def _checksum(value: object) -> int:
+    if isinstance(value, dict):
+        value = {name: each for name, each in value.items() if name not in _NOT_IN_SCRIPTS}
     return zlib.crc32(json.dumps(value).encode())
 
 

@@ -114,4 +114,4 @@ def _concept(name: str, statements: Sequence[Statement], notices: list[Notice]) 
                 notices.append(statement.source.notice(token.start, "concept", cause))
             elif member := text.lstrip("'").lower() if text.lstrip("'").startswith("~") else _phrase(text):
                 (exclusions if excluded else members).setdefault(member.lower(), member)
-    return Concept(name, tuple(members.values()), tuple(exclusions.values()))
+    return Concept(name, tuple(members.values()), tuple(exclusions.values()), named=False)

@@ -222,4 +222,4 @@ def word_choices(patterns: Iterable[Node]) -> tuple[Concept, ...]:
             terms = {item.key.lstrip("'") for item in node.items if isinstance(item, Term) and "*" not in item.key}
             if node.kind in ("[", "{") and len(terms) > 1:
                 found[tuple(sorted(terms))] = None
-    return tuple(Concept(f"[{'|'.join(members)}]", members) for members in sorted(found))
+    return tuple(Concept(f"[{'|'.join(members)}]", members, named=False) for members in sorted(found))

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -37,10 +39,12 @@ def author(visit, bedside):
 
 
 @pytest.fixture
-def demo_author(author):
-    """That author, in the demo patient, once it is published."""
+def demo_author(visit, bedside):
+    """That author, in a published patient with annotated dialogues and no bank, which takes the demo's place."""
+    bedside.run("import", "--character", "Maria Okafor (demo)", Path(__file__).parents[1] / "annotated_patient.json")
+    bedside.run("train", "Maria Okafor (demo)")
+    bedside.serve()
+    author = visit().create_account(bedside.first_account_link, "ada")
     author.open_character("Maria Okafor (demo)")
     expect(author.status).to_contain_text("Published", timeout=TRAINING)
-    # The end of training replaces the page's middle, which must not overlap a test's first steps.
-    author.page.reload()
     return author

@@ -78,6 +78,7 @@ class Visitor:
     def create_character(self, name):
         self.page.goto("/")
         self.page.get_by_label("Name").fill(name)
+        self.page.get_by_label("Start from").select_option("")
         self.press("Create")
         expect(self.page.get_by_role("heading", name="Questions", exact=True)).to_be_visible()
         self.page.wait_for_load_state()

@@ -27,8 +27,8 @@ def test_the_installed_command_works_from_any_folder(tmp_path):
         page = urlopen(bedside.serve().first_account_link).read().decode()
         for asset in re.findall(r'"(/static/[^"]+)"', page):
             assert urlopen(bedside.address + asset).status == 200
-        bedside.run("export", "Maria Okafor (demo)", "demo.xlsx")
-        bedside.run("import", "--character", "Copy", "demo.xlsx")
+        bedside.run("export", "Maria Okafor (demo)", "demo.md")
+        bedside.run("import", "--character", "Copy", "demo.md")
         bedside.run("train", "Copy")
 
         answer = json.loads(bedside.run("ask", "Copy", "--json", stdin="how old are you").stdout)

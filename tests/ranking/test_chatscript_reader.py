@@ -217,7 +217,7 @@ def test_an_answer_that_doubles_itself_is_left_out():
 
     assert not bot.corpus.responses
     assert any("over 10,000 characters" in notice.cause for notice in bot.notices)
-    assert "passes 20,000 characters" in bot.notices[0].cause
+    assert any("passes 20,000 characters" in notice.cause for notice in bot.notices)
 
 
 def test_a_block_for_english_is_read_and_one_for_another_language_is_reported():

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from django.contrib.auth.models import User
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -13,6 +15,7 @@ from authoring.training.models import Job
 from authoring.worker.retraining import train_now
 from authoring.worker.tasks import run_job
 
+ANNOTATED_PATIENT = Path(__file__).parents[1] / "annotated_patient.json"
 QUESTIONS = """question,variant,answer,topic
 Where does it hurt?,where is the pain,In my lower back.,Pain
 Where does it hurt?,show me where the pain is,,
@@ -49,6 +52,13 @@ def import_text(character, by=None, **files):
     """`questions_csv="…"` imports that text as questions.csv."""
     made = [File(".".join(name.rsplit("_", 1)), as_bytes(data)) for name, data in files.items()]
     return import_readings(character, read_files(made, character=character), by=by)
+
+
+def create_annotated_patient():
+    """A model-written patient with variants, concepts, facts, conditions and annotated dialogues, and no bank."""
+    character = create_character("Maria Okafor", owner=None)
+    import_text(character, patient_json=ANNOTATED_PATIENT.read_bytes())
+    return character
 
 
 def run_waiting_jobs():

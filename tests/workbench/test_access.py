@@ -26,7 +26,10 @@ LOWEST_ROLE = {
         save-pattern check-pattern relate-question set-class concepts add-concept concept-options concept
         concept-questions concept-suggestions save-concept move-concept delete-concept replacements change-replacement
         response-classes add-class class-options clarify-class fallback-class response-class change-class
-        change-response add-condition remove-condition facts change-fact inherited delete-dialogue
+        change-response add-condition remove-condition facts change-fact
+        script add-line add-passage unanswered bring-script preview-script default-replies bank use-bank lend-wordings
+        change-addition
+        inherited delete-dialogue
     """,
     Role.OWNER: "people change-member invite withdraw-invitation revoke-token erase-learner delete-character",
 }
@@ -83,6 +86,7 @@ def test_another_characters_rows_cannot_be_reached_through_ones_own(published, o
     response = published.responses.first()
     theirs = {
         "concept_id": published.concepts.create(name="pain", key="pain"),
+        "addition_id": published.bank_additions.create(kind="drug", name="zorvaxa"),
         "fact_id": published.facts.create(name="age", key="age"),
         "replacement_id": published.replacements.create(name="sob", key="sob"),
         "class_id": response.response_class,

@@ -17,7 +17,7 @@ from authoring.editing.questions import delete_questions, edit_question, fields_
 from authoring.editing.regrouping import merge_questions
 from authoring.editing.responses import add_response
 from authoring.editing.variants import add_variants, delete_variants
-from authoring.exchange.copying import copy_character, create_demo
+from authoring.exchange.copying import copy_character
 from authoring.exchange.exporting import export_character
 from authoring.exchange.files import File
 from authoring.exchange.gather import gather_content, gather_dialogues
@@ -25,7 +25,7 @@ from authoring.exchange.importing import import_readings, preview_import, read_f
 from authoring.exchange.package import ChecklistEntry
 from authoring.history.undo import undo
 from tests.clinic_project import PROJECT
-from tests.workbench.conftest import QUESTIONS, import_text
+from tests.workbench.conftest import QUESTIONS, create_annotated_patient, import_text
 
 HABITS = "clinic/common/habits.top"
 ANN = "clinic/ann/answers.tbl"
@@ -285,7 +285,7 @@ def test_a_file_gone_from_the_folder_is_removed_and_an_unrelated_one_removes_not
 
 
 def test_an_exported_top_file_reads_back_the_same(character):
-    demo = create_demo()
+    demo = create_annotated_patient()
     script = export_character(demo, "demo.top")
 
     bring(character, {"demo.top": script}, origin="")

@@ -6,11 +6,10 @@ from authoring.base.wording import join_list, split_list
 from authoring.content.hierarchy import Hierarchy
 from authoring.editing.concepts import add_to_concept
 from authoring.editing.suggestions import suggest_members
-from authoring.exchange.copying import create_demo
 from authoring.exchange.gather import gather_content
 from authoring.worker.retraining import train_now
 from ranking import load_encoder
-from tests.workbench.conftest import chat, import_text
+from tests.workbench.conftest import chat, create_annotated_patient, import_text
 
 
 @pytest.fixture
@@ -172,7 +171,7 @@ def test_suggestions_are_close_in_meaning_and_never_a_learners_name(published):
 
 def test_a_new_member_finds_its_question_after_retraining(settings):
     settings.ENCODER = ""
-    demo, texts = create_demo(), ("do you take advil", "do you take zorvaxa")
+    demo, texts = create_annotated_patient(), ("do you take advil", "do you take zorvaxa")
     train_now(demo)
     ibuprofen = demo.questions.get(text="Do you take ibuprofen?").uid
     assert chat(demo, texts[1])[1][0].questions != (ibuprofen,)

@@ -10,10 +10,9 @@ from authoring.dialogues.models import Turn
 from authoring.dialogues.verdicts import verdicts
 from authoring.editing.characters import create_character
 from authoring.editing.questions import fields_of
-from authoring.exchange.copying import create_demo
 from authoring.exchange.exporting import export_character
 from authoring.exchange.gather import gather_content
-from tests.workbench.conftest import DIALOGUES, chat, import_text
+from tests.workbench.conftest import DIALOGUES, chat, create_annotated_patient, import_text
 from tests.workbench.test_questions import form
 
 
@@ -96,7 +95,7 @@ def test_two_spellings_of_a_fact_are_one_fact(character):
 
 @pytest.mark.parametrize("ending", ["json", "xlsx", "csv", "top", "yml"])
 def test_an_export_changes_nothing_in_the_character_that_it_came_from(ending):
-    demo = create_demo()
+    demo = create_annotated_patient()
 
     assert import_text(demo, **{f"demo_{ending}": export_character(demo, f".{ending}")}).summary == "nothing new"
 

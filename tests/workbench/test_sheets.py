@@ -14,7 +14,6 @@ from authoring.base.wording import one_line
 from authoring.editing.characters import create_character
 from authoring.editing.questions import fields_of
 from authoring.exchange import files
-from authoring.exchange.copying import create_demo
 from authoring.exchange.exporting import export_character
 from authoring.exchange.files import File
 from authoring.exchange.formats import sheet_writer
@@ -24,7 +23,7 @@ from authoring.exchange.package import Package
 from authoring.exchange.stamps import Stamper
 from authoring.exchange.tables import write_workbook
 from ranking import Question, Response
-from tests.workbench.conftest import DIALOGUES, QUESTIONS, chat, import_text
+from tests.workbench.conftest import DIALOGUES, QUESTIONS, chat, create_annotated_patient, import_text
 
 CLEAN = 'question,variant,answer\nCafé?,"tea, or coffee; milk",£3 “please”\nAge?,007,46\n'
 SAVED_AS = {
@@ -95,15 +94,9 @@ def test_a_stray_cell_in_a_far_corner_is_refused_before_it_takes_the_memory():
         read(workbook_with(lambda sheet: sheet.write("ZZ20000", "x")), "a.xlsx")
 
 
-@pytest.mark.parametrize(
-    ("fill", "message"),
-    [
-        (lambda sheet: sheet.write_formula("B2", "=1/0", None, "#DIV/0!"), "B2 holds a formula’s error"),
-    ],
-)
-def test_a_cell_with_an_error_is_refused(fill, message):
-    with pytest.raises(Refusal, match=message):
-        read(workbook_with(fill), "a.xlsx")
+def test_a_cell_with_an_error_is_refused():
+    with pytest.raises(Refusal, match="B2 holds a formula’s error"):
+        read(workbook_with(lambda sheet: sheet.write_formula("B2", "=1/0", None, "#DIV/0!")), "a.xlsx")
 
 
 def test_a_hidden_sheet_stays_out_and_a_date_may_name_a_dialogue():
@@ -209,7 +202,7 @@ def test_an_export_reads_back_the_same(patient, ending):
 
 
 def test_a_workbook_keeps_the_demos_conditions_tags_and_facts(character):
-    demo = create_demo()
+    demo = create_annotated_patient()
 
     import_text(character, demo_xlsx=export_character(demo, ".xlsx"))
 

@@ -22,7 +22,13 @@ NO_LINES = (
 def is_station(file: File) -> bool:
     """In a folder or zip, a document is as likely a readme or a handout."""
     is_document = file.chosen and file.suffix in SUFFIXES | OTHER_DOCUMENTS
-    return is_document and not (file.suffix in TEXT_SUFFIXES and looks_like_sheet(file))
+    return file.is_pasted or (is_document and not (file.suffix in TEXT_SUFFIXES and looks_like_sheet(file)))
+
+
+def pasted(text: str) -> File:
+    if not text.strip():
+        raise Refusal("Paste the script first.")
+    return File("the pasted script", text.encode(errors="ignore"), is_pasted=True)
 
 
 def read(files: list[File], character: Character | None = None) -> list[Reading]:

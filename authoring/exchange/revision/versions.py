@@ -126,7 +126,10 @@ class Versions:
             "response": {key_of(entry.name): self._response(entry) for entry in responses},
             "concept": {
                 key_of(entry.name): corpus.Concept(
-                    entry.name, tuple(renaming.members(entry.members)), tuple(renaming.members(entry.exclusions))
+                    entry.name,
+                    tuple(renaming.members(entry.members)),
+                    tuple(renaming.members(entry.exclusions)),
+                    entry.named,
                 )
                 for entry in package.concepts
             },

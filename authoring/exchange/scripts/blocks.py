@@ -3,7 +3,7 @@
 import re
 import textwrap
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from authoring.exchange.scripts import headings
@@ -47,7 +47,8 @@ class _Line:
 
     cells: list[str]
     indent: int
-    bulleted: bool
+    bullet: str
+    """Its mark, which is "1" for any number, or else nothing."""
     after_gap: bool
     width: int
     level: int = 0
@@ -64,8 +65,18 @@ def read_blocks(text: str, notices: list[str]) -> list[Block]:
             blocks.append(Block(plain(line.cells[0]).rstrip(" :"), level=level, indent=line.indent))
         else:
             for label, words in map(split_label, split_fields(line.cells[0])):
-                blocks.append(Block(words, label, indent=line.indent, is_item=line.bulleted))
-    return list(_paired([block for block in blocks if block.text or block.label]))
+                blocks.append(Block(words, label, indent=line.indent, is_item=bool(line.bullet)))
+    return list(_with_run_in_headings(_paired([block for block in blocks if block.text or block.label])))
+
+
+def _with_run_in_headings(blocks: Iterable[Block]) -> Iterator[Block]:
+    above = Block("")
+    for block in blocks:
+        above = block if block.level else above
+        is_next = headings.is_main_history(above.text) and headings.is_main_history(block.label)
+        if is_next and above.level >= UNMARKED and not block.text.isdigit():
+            yield (above := Block(block.label, level=UNMARKED))
+        yield block
 
 
 def _unwrapped(text: str) -> list[_Line]:
@@ -82,7 +93,9 @@ def _unwrapped(text: str) -> list[_Line]:
             after_gap = not body.startswith("|")
             continue
         line = _line(body, len(raw.expandtabs(4)) - len(raw.expandtabs(4).lstrip()), after_gap)
-        if lines and _continues(lines[-1], line, widest):
+        if lines and _wraps_label(lines[-1], line):
+            lines[-1].cells[: len(line.cells)] = map(" ".join, zip(lines[-1].cells, line.cells, strict=False))
+        elif lines and _continues(lines[-1], line, widest):
             lines[-1].cells[-1] += f" {line.cells[0]}"
             lines[-1].width = line.width
         else:
@@ -94,22 +107,37 @@ def _unwrapped(text: str) -> list[_Line]:
 def _line(body: str, indent: int, after_gap: bool) -> _Line:
     width = len(" ".join(body.split()))
     if heading := _HEADING.fullmatch(body):
-        return _Line([heading[2]], indent, False, after_gap, width, len(heading[1]))
+        return _Line([heading[2]], indent, "", after_gap, width, len(heading[1]))
     if body.startswith("|") or (body.count(" | ") == 1 and ":" not in body.partition("|")[0]):
         cells = re.split(r"(?<!\\)\|", re.sub(r"<br ?/?>", " ", body.removeprefix("|").removesuffix("|")))
-        return _Line([cell.strip() for cell in cells], indent, False, after_gap, 0)
+        return _Line([cell.strip() for cell in cells], indent, "", after_gap, 0)
     bullet = _BULLET.match(body)
     body = body[bullet.end() :] if bullet else body
     cells = _COLUMN_GAP.split(body)
     is_row = len(cells) > 1 and not has_label(cells[0]) and not re.search(r"[.,!\"“]", cells[0])
     # Justified text has wide gaps too, but between all its words.
     is_row = is_row and ("\t" in body or len(cells) == 2 or all(len(cell) < 4 for cell in cells[2:]))
-    return _Line(cells if is_row else [body], indent, bool(bullet), after_gap, width)
+    has_scores = len(cells) > 1 and all(re.fullmatch(r"[\d/½.☐□]{1,4}", cell) for cell in cells[1:])
+    is_row = is_row or (has_scores and not cells[0].endswith(":")) or headings.is_table_header(tuple(cells))
+    return _Line(
+        cells if is_row else [body],
+        indent,
+        re.sub(r"\W*\w+\W+", "1", bullet[0].strip()) if bullet else "",
+        after_gap,
+        width,
+    )
+
+
+def _wraps_label(before: _Line, line: _Line) -> bool:
+    """In a PDF's table, the left cell may run on below, beside more of the right one."""
+    is_below = len(before.cells) == 2 >= len(line.cells) and line.indent == before.indent and not line.after_gap
+    is_rest = line.cells[0][:1].islower() and len(line.cells[0].split()) <= 3 and before.cells[0][:1].isupper()
+    return is_below and is_rest and bool(before.width) and not line.bullet and not has_label(line.cells[0])
 
 
 def _continues(before: _Line, line: _Line, widest: int) -> bool:
     text, earlier = line.cells[0], before.cells[-1]
-    if line.after_gap or line.bulleted or line.level or before.level or len(line.cells) > 1 or not before.width:
+    if line.after_gap or line.bullet or line.level or before.level or len(line.cells) > 1 or not before.width:
         return False
     if not text or earlier.endswith(":") or re.fullmatch(r"\*\*[^*]+\*\*", earlier):
         return False
@@ -120,9 +148,9 @@ def _continues(before: _Line, line: _Line, widest: int) -> bool:
     if earlier.count("“") > earlier.count("”") or earlier.count('"') % 2:
         return True
     was_full = NARROWEST_WRAP <= widest <= WIDEST_WRAP and before.width + len(text.split()[0]) >= FULL_LINE * widest
-    hangs = line.indent > before.indent and (before.bulleted or len(before.cells) > 1 or has_label(earlier))
+    hangs = line.indent > before.indent and (before.bullet or len(before.cells) > 1 or has_label(earlier))
     ended = earlier[-1:] in '"”' or (earlier[-1:] in ".?!" and text[-1] not in ".?!" and line.width < NARROWEST_WRAP)
-    return hangs or (was_full and not ended and not text.endswith(":"))
+    return (hangs and earlier[-1:] not in '"”') or (was_full and not ended and not text.endswith(":"))
 
 
 def _could_be_heading(line: _Line) -> bool:
@@ -139,13 +167,13 @@ def _heading_level(line: _Line, following: _Line | None, under_heading: bool) ->
     text = plain(markdown)
     known = headings.is_known(text)
     if text.endswith(":") and following and len(text.split()) <= 2 * HEADING_WORDS:
-        return UNMARKED if known and not line.bulleted else LEAD_IN
+        return UNMARKED if known and not line.bullet else LEAD_IN
     if not _could_be_heading(line) or not following:
         return 0
     label, words = split_label(markdown)
     is_bold = bool(re.fullmatch(r"(\*\*|__)(?:(?!\1).)+\1", markdown))
-    if line.bulleted:
-        opens_list = following.indent > line.indent or (not following.bulleted and (known or is_bold))
+    if line.bullet:
+        opens_list = following.indent > line.indent or (following.bullet != line.bullet and (known or is_bold))
         return 0 if label or not opens_list else LEAD_IN if following.indent > line.indent else UNMARKED
     if label:
         is_title = is_bold or text.isupper() or re.match(r"(?:osce|station|case|part|section)\b", label, re.IGNORECASE)
@@ -153,9 +181,13 @@ def _heading_level(line: _Line, following: _Line | None, under_heading: bool) ->
         return UNMARKED if is_title and not stays_inline and len(words) > 3 and not words[0].isdigit() else 0
     if known or is_bold:
         return UNMARKED
-    if under_heading or text[0].islower() or re.match(r"(?:no|nil|none|nkda|you|he|she)\b", text, re.IGNORECASE):
+    if (
+        (under_heading and not following.bullet)
+        or text[0].islower()
+        or re.match(r"(?:no|nil|none|nkda|you|he|she)\b", text, re.IGNORECASE)
+    ):
         return 0
-    leads = following.bulleted or len(following.cells) > 1 or not _could_be_heading(following)
+    leads = bool(following.bullet) or len(following.cells) > 1 or not _could_be_heading(following)
     leads = leads or has_label(following.cells[0])
     return UNMARKED if (leads and not headings.is_known(plain(following.cells[0]))) or line.after_gap else 0
 

@@ -73,7 +73,8 @@ class MarkMatcher:
             if alike:
                 return {alike[0][0]: False}
         found = {}
-        for subject in frame.subjects if not frame.aspects else ():
+        # With no line for its aspect, "onset of the cough" is not earned by asking about the cough.
+        for subject in [name for name in frame.subjects if not frame.aspects or self._bank.kind(name) != "symptom"]:
             if question := self._about(subject):
                 found[question] = False
             elif self._bank.kind(subject) in DENIABLE_KINDS and not self._is_withheld(subject) and not frame.people:

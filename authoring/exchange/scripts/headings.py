@@ -34,7 +34,8 @@ _SECTIONS: dict[Role, str] = {
     r"|emotional state|attitude|personality|tone)(?: and .*| affect| behaviou?r| rules)?|props?|costume|moulage",
     "note": r"(?:other )?notes?|nb|setting|equipment(?: \w+)?|(?:room |station )?set ?up|time (?:allowed|limit)"
     r"|authors?"
-    r"|version|station(?: (?:title|number|type|length|duration|\d+))?|specialty|speciality|case (?:title|number)",
+    r"|version|station(?: (?:title|number|type|length|duration|\d+))?|specialty|speciality|case (?:title|number)"
+    r"|osce(?: \w+){0,2}",
     "line": rf"{_FOR}{_ACTOR}\b.*|{_ACTOR} (?:instructions?|brief(?:ing)?|script|notes|role|lines|guid(?:e|ance)"
     r"|card)\b.*"
     r"|(?:actor|(?:simulated|standardi[sz]ed) patient|role ?player|sp)(?: information)?|(?:role ?play |your )?script",
@@ -82,12 +83,31 @@ def role_of(heading: str) -> Role | None:
     return None
 
 
+def says_more(heading: str) -> bool:
+    """Whether a part's heading does more than name the part, as "Candidate's task (8 minutes)" does."""
+    bare = (pattern.replace(r"\b.*", "").replace(r"(?:\w+ ){0,3}", "") for pattern in _SECTIONS.values())
+    return "(" in heading or not any(re.fullmatch(pattern, _key(heading)) for pattern in bare)
+
+
 def is_measurement(label: str) -> bool:
     return bool(_MEASUREMENT.fullmatch(_key(label)))
 
 
 def is_history(heading: str) -> bool:
     return bool(_HISTORY.fullmatch(_key(heading)))
+
+
+def is_main_history(label: str) -> bool:
+    """Whether a label opens a section of its own, as "FH: …" does after the drug history."""
+    return is_history(label) and bool(re.search(r"history|hx$|^(?:pm|ps|d|f|s)h$|^hp[ci]$", _key(label)))
+
+
+def may_brief(heading: str) -> bool:
+    """Whether it may be a part of the candidate's instructions."""
+    is_context = re.fullmatch(
+        r"scenario|situation|context|background|role|patient (?:details|information)", _key(heading)
+    )
+    return bool(is_context) or role_of(heading) in ("finding", "note")
 
 
 def is_known(heading: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from authoring.exchange.scripts import headings
-from authoring.exchange.scripts.inline import ASKED_MARK, unquoted, without_asked_mark, without_directions
+from authoring.exchange.scripts.inline import ASKED_MARK, QUOTES, unquoted, without_asked_mark, without_directions
 from authoring.exchange.scripts.station import ONLY_IF_ASKED, Entry
 from authoring.exchange.scripts.voice import Narration, from_second_person, is_plainly_speech, sentences_of
 
@@ -30,6 +30,14 @@ _QUOTED_FIRST = re.compile(r"([\"“][^\"“”]+[.?!][\"”])\s*[–—-]?\s*([
 _MARK = re.compile(
     r"(?:asks?|enquires?|inquires?|elicits?|explores?|screens?|establishes) (?:about|for|whether|if)\b", re.IGNORECASE
 )
+_DIAGNOSIS = re.compile(
+    r"^(?:the|your|his|her) (?:\w+ ){0,2}diagnosis (?:here )?(?:is|will be)\b|^this is a case of\b|^unknown to you\b"
+    r"|\b(?:but|though) you (?:do not|don['’]t) know (?:this|that|it)\b",
+    re.IGNORECASE,
+)
+_UNAWARE = re.compile(
+    r"you (?:do not know|don['’]t know|are not aware of|are unaware of) (?:this|that)\W*(?:yet\W*)?$", re.IGNORECASE
+)
 _DENIES = re.compile(r"(?:denies|deny|denied|nil|negative(?: for)?|-ve)\b[\s:]*(?:any )?", re.IGNORECASE)
 _HAS_NEGATIVE = re.compile(
     r"\b(?:no|not|none|nil|never|nothing|normal|fine|without|den(?:y|ies|ied))\b|n['’]t", re.IGNORECASE
@@ -39,16 +47,21 @@ _HAS_NEGATIVE = re.compile(
 def read_line(heading: str, label: str, text: str, narration: Narration, before: str = "") -> Iterator[Entry]:
     """The entries that one item or paragraph holds. `before` is the text above it."""
     label, marked_label = without_asked_mark(label)
-    text, marked_text = without_asked_mark(text)
+    text, marked_text = without_asked_mark(text) if label else (text, False)
     if cue := _IF_ASKED_ABOUT.match(label):
         label, marked_label = _label_from(label[cue.end() :]), True
     if role := _role_by_label(label, text, narration):
         yield replace(role, heading=heading)
         return
     rest, directions = without_directions(text)
-    rest, marked_rest = without_asked_mark(rest)
+    marked_rest = any(not without_asked_mark(each)[0] for each in directions)
+    directions = [each for each in directions if without_asked_mark(each)[0]]
+    if label or rest[:1] in QUOTES:
+        rest, marked = without_asked_mark(rest)
+        marked_rest |= marked
     if (found := _QUOTED_FIRST.fullmatch(rest)) and unquoted(rest) is None:
-        rest, directions = found[1], [*directions, found[2]]
+        is_more = narration.voice(found[2]) in ("speech", "second person")
+        rest, directions = (rest, directions) if is_more else (found[1], [*directions, found[2]])
     if re.search(r"\w", rest) or unquoted(rest):
         for entry in _spoken(heading, label, rest, narration, before):
             yield _only_if_asked(entry) if (marked_label or marked_text or marked_rest) else entry
@@ -76,7 +89,7 @@ def _spoken(heading: str, label: str, text: str, narration: Narration, before: s
     is_section = len(text.split()) > LONG_LINE_WORDS and headings.is_history(label)
     whole = narration.voice(text, f"{heading} {label} {before}")
     is_simple = whole == "speech" and not re.search(rf"[.?!] (?:Your?|Do not)\b|[\"“]|(?i:{ASKED_MARK})", text)
-    if label and is_simple and not is_section:
+    if label and is_simple and not is_section and (is_plainly_speech(text) or not _DIAGNOSIS.search(text)):
         yield Entry("line", text, heading, label, text)
         return
     if is_section:
@@ -84,10 +97,15 @@ def _spoken(heading: str, label: str, text: str, narration: Narration, before: s
     entries: list[Entry] = []
     for sentence in sentences_of(text):
         rest, marked = without_asked_mark(sentence)
-        if not rest and entries:
-            entries[-1] = _only_if_asked(entries[-1])
+        last = entries[-1] if entries and entries[-1].role == "line" else None
+        if not rest and last and "information" not in sentence:
+            entries[-1] = _only_if_asked(last)
             continue
-        entry = _sentence(heading, label, rest or sentence, narration, f"{heading} {label} {before}")
+        if not rest or _UNAWARE.match(rest):
+            entries[-1:] = [Entry("diagnosis", last.text, heading, label)] if last and rest else entries[-1:]
+            entries.append(Entry("direction", sentence, heading, label))
+            continue
+        entry = _sentence(heading, label, rest, narration, f"{heading} {label} {before}")
         if entries and entries[-1].flag == "third person" and entry.role == "line" and not is_plainly_speech(rest):
             entry = replace(entry, words="", flag="third person")
         if entries and label and (entry.role, entry.label) == (entries[-1].role, entries[-1].label) == ("line", label):
@@ -112,6 +130,8 @@ def _sentence(heading: str, label: str, text: str, narration: Narration, context
             return Entry("direction", text, heading, label)
         opens = re.search(r"\b(?:open|start|begin|first)", found[1], re.IGNORECASE)
         return Entry("line", text, heading, label or ("Opening line" if opens else ""), quote)
+    if _DIAGNOSIS.search(text) and not is_plainly_speech(text):
+        return Entry("diagnosis", text, heading, label)
     voice = narration.voice(text, context)
     if voice == "direction":
         return Entry("direction", text, heading, label)

@@ -184,10 +184,12 @@ def _merge_marks(content: ContentMerger, plan: Plan, places: dict[int, int]) -> 
     rows = []
     for step in marks:
         values = _columns(step.entry, places[id(step)]) | {"character": character}
-        shares = [(content.questions[each.question], each.weight) for each in step.earned]
+        shares: list[tuple[Question | None, float]] = [
+            (content.questions[each.question], each.weight) for each in step.earned
+        ]
         rows += [
             Passage(**values, question=row, weight=weight) for row, weight in shares or [(None, step.entry.weight)]
-        ]  # type: ignore[list-item]
+        ]
         if not shares:
             outcome.notices.append(
                 f"No question earns the mark {quoted(step.entry.text)}. It is kept, to mark by hand."
@@ -224,13 +226,16 @@ def _items(marks: Sequence[Passage]) -> dict[int, tuple[str, float]]:
 def _drop_lines(content: ContentMerger, plan: Plan) -> None:
     """A question that people have worked on stays, with no answer."""
     changes, outcome = content.changes, content.outcome
+    denial = bank_for(content.character).replies["(deny)"]
     changes.delete(plan.dropped)
     for row in {content.questions.by_id[passage.question_id or 0]: None for passage in plan.dropped}:
-        if row.passages.filter(kind="line").exists():
+        answer = answer_of(row)
+        is_denied_mark = answer and answer.text == denial and row.passages.filter(kind="mark").exists()
+        if is_denied_mark or row.passages.filter(kind="line").exists():
             continue
         has_work = row.variants.exists() or Annotation.objects.asking(row).exists()
         if has_work or ChecklistItem.objects.filter(question=row).exists():
-            if answer := answer_of(row):
+            if answer:
                 outcome.remove("answer", [answer.text])
                 changes.delete([answer])
             outcome.kept.append(

@@ -10,7 +10,7 @@ from authoring.editing.answers import answers_by_class
 from authoring.exchange.scripts.checklist import Earned, MarkMatcher
 from authoring.exchange.scripts.station import Entry
 from authoring.stations.models import KEPT_KINDS, Passage
-from authoring.stations.values import bank_for
+from authoring.stations.values import UNSPOKEN_FLAGS, bank_for
 from ranking.responses.slots import escape_braces, fill_slots
 
 _LIKENESSES: tuple[Callable[[Entry | Passage], tuple[str, ...]], ...] = (
@@ -34,6 +34,16 @@ class PlannedEntry:
     """The response's text after the import. An author's edit stands, unless the script has changed that line too."""
     before: str = ""
     earned: list[Earned] = field(default_factory=list)
+
+    @property
+    def words(self) -> str:
+        """The answer as a script would have it."""
+        return self.entry.words if self.answer == escape_braces(self.entry.words) else self.answer
+
+    @property
+    def is_flagged(self) -> bool:
+        flag = self.earlier.flag if self.earlier and self.answer == self.before else self.entry.flag
+        return flag in UNSPOKEN_FLAGS and self.words == self.entry.words
 
 
 @dataclass(slots=True)

@@ -20,6 +20,12 @@ from authoring.exchange.scripts.voice import Narration, is_plainly_speech
 ENTRY_LIMIT = 1_000
 ANSWERS = "Answers the question"
 """The label under which a script names a line's question itself, as an exported one does."""
+_SET_APART = {
+    "note": ("diagnosis", "finding", "briefing"),
+    "examiner": ("diagnosis", "finding"),
+    "briefing": ("diagnosis", "examiner"),
+}
+"""The labels that give an item another role than its section's."""
 
 
 def read_script(text: str) -> Station:
@@ -38,12 +44,29 @@ def read_script(text: str) -> Station:
     filled = {section.heading for section in sections if section.blocks}
     for section in sections:
         station.entries += map(_tidied, _entries(section, narration))
-        if not section.blocks and (section.lead_in or section.heading not in filled):
-            station.entries.append(_tidied(Entry("note", section.lead_in or section.heading)))
+        if not section.blocks and (section.lead_in or not any(section.heading in each for each in filled)):
+            station.entries.append(
+                _tidied(Entry("note", section.lead_in or section.heading, section.lead_in and section.heading))
+            )
     if len(station.entries) > ENTRY_LIMIT:
         raise _too_long(f"{len(station.entries):,} lines")
-    station.entries = [entry for entry in station.entries if entry.text]
+    station.notices = list(dict.fromkeys(station.notices))
+    station.entries = _with_summary_apart([entry for entry in station.entries if entry.text])
     return station
+
+
+def _with_summary_apart(entries: list[Entry]) -> list[Entry]:
+    """Where the patient has lines, a summary in the third person only repeats them, and may give the case away."""
+    if not any(entry.words for entry in entries):
+        return entries
+    return [
+        replace(entry, role="note", flag="")
+        if entry.flag == "third person"
+        and not entry.label
+        and re.search("(?i)summary|overview|synopsis", entry.heading)
+        else entry
+        for entry in entries
+    ]
 
 
 def _check_size(text: str) -> None:
@@ -64,14 +87,14 @@ def _entries(section: Section, narration: Narration) -> Iterator[Entry]:
     if section.role == "line" or _is_spoken_after_all(section):
         yield from _lines(section, blocks, narration)
         return
-    heading = section.lead_in or section.heading
+    heading = ": ".join(filter(None, (section.heading, section.lead_in)))
     for block in blocks:
         if section.role == "mark":
             yield read_mark(heading, block)
         else:
-            role = headings.role_of(block.label) if section.role in ("note", "examiner") else None
-            role = role if role in ("diagnosis", "finding", "briefing") else section.role
-            yield Entry(role, " | ".join([block.text, *block.more]), heading, block.label)
+            role = headings.role_of(block.label)
+            role = role if role in _SET_APART.get(section.role, ()) else section.role
+            yield Entry(role or section.role, " | ".join([block.text, *block.more]), heading, block.label)
 
 
 def _is_spoken_after_all(section: Section) -> bool:
@@ -89,7 +112,7 @@ def _lines(section: Section, blocks: list[Block], narration: Narration) -> list[
     is_label = bool(lead_in) and not any(block.label for block in blocks)
     if lead_in and not is_label:
         rest, marked = without_asked_mark(lead_in)
-        heading = f"{rest or heading} {ONLY_IF_ASKED if marked else ''}".strip()
+        heading = f"{': '.join(filter(None, (heading, rest)))} {ONLY_IF_ASKED if marked else ''}".strip()
     is_list = is_label and bool(without_asked_mark(lead_in)[0]) and not headings.lists_negatives(lead_in)
     for before, block in zip([Block(""), *blocks], blocks, strict=False):
         places = [place for place, entry in enumerate(entries) if entry.role == "line"]

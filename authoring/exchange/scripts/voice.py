@@ -62,8 +62,10 @@ _OBJECT_AFTER = (
     r"(?:s|d|ed|ing|ping|ped|ting|red)?|worr(?:y|ies|ied|ying)|woke|woken|made|gave|given|left|kept|told|sent|brought"
     r"|saw|took|drove|got|found|bit|stung"
 )
-_PREDICATE = (
-    r"(?:are|were|have|had|do|did|can|could|will|would|should|might|may|must|need|don['’]t|feel|felt|get|went)\b"
+_PREDICATE = r"(?:are|were|have|had|do|did|can|could|will|would|should|might|may|must|need|don['’]t|felt|went)\b"
+_OBJECT_BEFORE = (
+    r"(?:every|each|to|an?|the|up|down|out|off|in|on|at|for|with|from|about|some|this|that|when|if|because|most"
+    r"|awake)\b"
 )
 _ABBREVIATIONS = {"mr", "mrs", "ms", "dr", "st", "e.g", "i.e", "approx", "vs", "a.m", "p.m", "pt", "hx", "prof"}
 
@@ -80,8 +82,9 @@ class Narration:
     @classmethod
     def of(cls, headings: Sequence[str], texts: Sequence[str]) -> "Narration":
         bare = [unquoted(text) or text for text in texts]
-        first, second = (sum(bool(voice.search(text)) for text in bare) for voice in (_FIRST, _SECOND))
-        return cls(any(map(_PROXY.search, [*headings, *bare[:OPENING_TEXTS]])), second >= first)
+        told = [text for text in bare if not text.endswith("?")]
+        first, second = (sum(bool(voice.search(text)) for text in told) for voice in (_FIRST, _SECOND))
+        return cls(any(map(_PROXY.search, [*headings, *bare[:OPENING_TEXTS]])), second > first)
 
     def voice(self, text: str, context: str = "") -> Voice:
         """`context` is the label, the heading and the words before, which may name a "he" who is not the patient."""
@@ -115,12 +118,19 @@ def from_second_person(text: str) -> str:
         if ending := (found[1] or "").lower():
             word = {"r": "my", "rs": "mine", "rself": "myself", "re": "I'm"}.get(ending.lstrip("'’"), f"I{ending}")
         else:
-            is_object = re.search(rf"\b(?:{_OBJECT_AFTER}) $", before[-30:], re.IGNORECASE) or not after[:1].isspace()
-            word = "me" if is_object and not re.match(rf" {_PREDICATE}", after) else "I"
+            word = "me" if _is_object(before[-30:], after[:30]) else "I"
         return word[0].upper() + word[1:] if found[0][0] == "Y" else word
 
     text = re.sub(r"\byou(rself|rs|r|['’](?:re|ve|ll|d))?\b", pronoun, text, flags=re.IGNORECASE)
     return _as_sentence(_agreeing(text))
+
+
+def _is_object(before: str, after: str) -> bool:
+    if not re.search(r"\w $", before) or re.match(rf" {_PREDICATE}", after):
+        return False
+    return bool(
+        re.search(rf"\b(?:{_OBJECT_AFTER}) $", before, re.IGNORECASE) or re.match(rf"$|[^ ]| {_OBJECT_BEFORE}", after)
+    )
 
 
 def from_third_person(text: str) -> str:

@@ -11,10 +11,14 @@ from authoring.accounts.models import Role
 from authoring.content.facts import Facts
 from authoring.content.models import Character
 from authoring.editing import characters
-from authoring.exchange.copying import copy_character, create_demo
+from authoring.editing.bank import set_bank
+from authoring.exchange.copying import copy_character
+from authoring.exchange.samples import SAMPLES, create_sample
 from authoring.history.inheritance import inheritance
 from authoring.pages.http import cleaned, done, typed_and_was
+from authoring.training.jobs import request_job
 from authoring.training.models import Model
+from ranking.bank import BANKS
 
 
 class ErrorRateForm(forms.Form):
@@ -25,13 +29,14 @@ class ErrorRateForm(forms.Form):
 def home(request: UserRequest) -> HttpResponse:
     published = Model.objects.filter(character=OuterRef("character"), is_published=True).values("number")
     memberships = (
-        request.user.memberships.select_related("character")
+        request.user.memberships.select_related("character", "character__bank_use")
         .annotate(questions=Count("character__questions"), published=Subquery(published))
         .order_by("character__key")
     )
     context = {
         "memberships": [each for each in memberships if not each.character.deleted],
         "deleted": [each.character for each in memberships if each.character.deleted and each.is_owner],
+        "samples": {key: each for key, each in SAMPLES.items() if not characters.namesakes(each.name, request.user)},
     }
     return render(request, "content/home.html", context)
 
@@ -39,8 +44,15 @@ def home(request: UserRequest) -> HttpResponse:
 @login_required
 @require_POST
 def create(request: UserRequest) -> HttpResponse:
-    make = create_demo if request.POST.get("start") == "demo" else characters.create_character
-    return redirect(make(request.POST.get("name", ""), owner=request.user))
+    start = request.POST.get("start", "")
+    if start in SAMPLES:
+        character = create_sample(start, owner=request.user)
+        request_job(character, by=request.user, publish=True)
+        return redirect(character)
+    character = characters.create_character(request.POST.get("name", ""), owner=request.user)
+    if start == "bank":
+        set_bank(character, BANKS[0], by=request.user)
+    return redirect({"script": "bring-script", "bank": "unanswered"}.get(start, "questions"), character.pk)
 
 
 @login_required

@@ -11,10 +11,12 @@ from authoring.base.downloads import download
 from authoring.base.grouping import grouped
 from authoring.exchange.bots import name_for
 from authoring.exchange.exporting import FORMATS, export_character
+from authoring.exchange.formats.station import is_station
 from authoring.exchange.import_jobs import Choices, preview_of, resume_import, start_import
 from authoring.exchange.importing import ACCEPTED
 from authoring.exchange.uploads import uploaded_files
 from authoring.pages.http import done
+from authoring.pages.stations.importing import start_preview
 from authoring.training.models import Job, JobQuerySet
 from ranking.chatscript.notices import Notice
 
@@ -40,6 +42,8 @@ def exchange(request: MemberRequest) -> HttpResponse:
 @member_view(Role.AUTHOR, "POST")
 def preview(request: MemberRequest) -> HttpResponse:
     files = uploaded_files(request.FILES.getlist("files"), request.POST.getlist("paths"))
+    if len(files) == 1 and is_station(files[0]):
+        return start_preview(request, files[0])
     return _state_of(request, start_import(request.character, files, by=request.user))
 
 

@@ -70,7 +70,7 @@ class Migration(migrations.Migration):
                         choices=[
                             ("line", "Said by the patient"),
                             ("title", "Title"),
-                            ("briefing", "Briefing for the learner"),
+                            ("briefing", "Briefing"),
                             ("direction", "Stage direction"),
                             ("finding", "Finding"),
                             ("diagnosis", "Diagnosis"),
