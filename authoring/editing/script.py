@@ -51,13 +51,13 @@ class ScriptLine:
 def script_lines(character: Character) -> list[ScriptLine]:
     """Every question, in the script's order. One that was added later stands last under its topic."""
     passages = {row.question_id: row for row in character.passages.filter(kind="line").reverse()}
+    in_order = sorted(passages.values(), key=lambda row: (row.part, row.position))
+    places = {row.question_id: place for place, row in enumerate(in_order)}
     answers = answers_by_class(character)
     counts = Counter(character.responses.values_list("response_class", flat=True))
     topics: dict[int | None, list[ScriptLine]] = {}
     questions = character.questions.select_related("topic")
-    for row in sorted(
-        questions, key=lambda row: (row.pk not in passages, row.pk in passages and passages[row.pk].position)
-    ):
+    for row in sorted(questions, key=lambda row: places.get(row.pk, len(places))):
         answer = next((each.text for each in answers[row.response_class_id or 0]), "")
         line = ScriptLine(row, answer, passages.get(row.pk), counts[row.response_class_id or 0] - bool(answer))
         topics.setdefault(row.topic_id, []).append(line)
@@ -117,7 +117,7 @@ def _save_field(changes: Recorder, part: str, pk: int, text: str) -> str:
     if part in ("label", "passage"):
         passage = character.passages.get(pk=pk)
         if part == "label":
-            changes.update([passage], label=text and checked(text, "label", NAME_LIMIT))
+            changes.update([passage], label=text and checked(text, "label", NAME_LIMIT), is_relabelled=True)
         elif text:
             changes.update([passage], words=one_line(checked_prose(text, "passage")))
         else:
@@ -177,6 +177,7 @@ def add_passage(character: Character, kind: str, text: str, *, by: User) -> Acti
     if kind not in KEPT_KINDS or not (text := one_line(checked_prose(text, "passage"))):
         raise Refusal("Choose what kind of passage it is, and write its text.")
     with recording(character, by, f"Added the unspoken passage {quoted(text)}") as changes:
-        last = character.passages.aggregate(last=Max("position"))["last"] or 0
-        changes.add(Passage(character=character, position=last + 1, kind=kind, text="", words=text))
+        # In a part of its own, which no revised script will remove.
+        last = character.passages.aggregate(last=Max("part"))["last"] or 0
+        changes.add(Passage(character=character, part=last + 1, kind=kind, text="", words=text))
     return changes.action

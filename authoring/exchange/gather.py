@@ -45,7 +45,15 @@ def gather_content(character: Character, *, ids: bool = False) -> Package:
         bank_additions=list(bank_extension(character)) if bank_name(character) else [],
         passages=[
             ScriptPassage(
-                row.kind, row.text, row.heading, row.label, row.words, row.flag, str(row.question or ""), row.weight
+                row.kind,
+                row.text,
+                row.heading,
+                row.label,
+                row.words,
+                row.flag,
+                str(row.question or ""),
+                row.weight,
+                row.part,
             )
             for row in character.passages.select_related("question")
         ],

@@ -70,6 +70,7 @@ class ScriptPassage:
     flag: str = ""
     question: str = ""
     weight: float = 1
+    part: int = 0
 
 
 @dataclass(slots=True)

@@ -44,6 +44,7 @@ def _merge_passages(content: ContentMerger, reading: Reading) -> None:
         values |= {name: checked_prose(values[name], "passage") for name in ("text", "words")}
         values |= {name: one_line(values[name]) for name in ("heading", "label")}
         values["flag"] = passage.flag if passage.flag in UNSPOKEN_FLAGS else ""
+        values["part"] = min(max(passage.part, 0), len(reading.package.passages))
         row = Passage(character=content.character, position=position, **values)
         new += [row] if identity(row) not in known else []
     content.outcome.added["script passage"] += len(content.changes.create(new))

@@ -24,10 +24,14 @@ class Passage(models.Model):
         NOTE = "note", "Other note"
 
     character = models.ForeignKey(Character, models.CASCADE, related_name="passages")
+    part = models.PositiveIntegerField(default=0)
+    """A script that only adds to an earlier one is a part of its own, and is revised on its own."""
     position = models.PositiveIntegerField(default=0)
     kind = models.CharField(max_length=20, choices=Kind)
     heading = models.TextField(blank=True)
     label = models.TextField(blank=True)
+    is_relabelled = models.BooleanField(default=False)
+    """An author changed the label here."""
     text = models.TextField()
     """As the script has it."""
     words = models.TextField(blank=True)
@@ -39,7 +43,7 @@ class Passage(models.Model):
     weight = models.FloatField(default=1)
 
     class Meta:
-        ordering = ["position", "pk"]
+        ordering = ["part", "position", "pk"]
 
     def __str__(self) -> str:
         return self.words or self.text

@@ -29,9 +29,9 @@ def with_station(corpus: Corpus, character: Character) -> Corpus:
     """The questions get their lines' labels and order."""
     if not (bank := bank_name(character)):
         return corpus
-    lines = character.passages.filter(kind="line").reverse().values_list("question__uid", "position", "label")
-    places = {uid: (position, label) for uid, position, label in lines}
-    last = (max((position for position, _ in places.values()), default=0) + 1, "")
+    lines = list(character.passages.filter(kind="line").values_list("question__uid", "label"))
+    places = {uid: (place, label) for place, (uid, label) in reversed(list(enumerate(lines)))}
+    last = len(lines), ""
     questions = sorted(corpus.questions, key=lambda question: places.get(question.id, last)[0])
     unsaid = character.passages.filter(Q(kind__in=(*KEPT_KINDS, "briefing")) | Q(flag__in=UNSPOKEN_FLAGS))
     return replace(

@@ -154,6 +154,12 @@ def test_the_briefing_ends_before_what_a_learner_must_not_read():
     assert (texts(station, "briefing"), texts(station, "note")) == (["A cough."], ["The patient has cancer."])
 
 
+def test_directions_end_at_the_next_heading():
+    station = read_script("BEHAVIOUR:\n- Sit still\n\nYOUR STORY (only if asked):\n- Site: left knee\n- Age: ____")
+
+    assert (texts(station, "direction"), said(station)) == (["Sit still"], {"Site": "left knee"})
+
+
 def test_a_patient_may_speak_under_the_heading_of_findings():
     assert said(read_script("## O/E\nBending: It hurts when I bend.")) == {"Bending": "It hurts when I bend."}
     assert not read_script("## O/E\nAbdomen: Soft, and tender on the left.").lines

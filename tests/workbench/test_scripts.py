@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from authoring.accounts.models import Role
@@ -106,6 +108,7 @@ def test_an_import_is_undone_whole(scripted, author):
 def test_a_revised_script_changes_only_what_it_changed(scripted, author):
     alcohol, onset, sputum = (line(scripted, label).question for label in ("Alcohol", "Onset", "Sputum"))
     save(author, **{f"answer-{alcohol.pk}": "Not a drop.", f"question-{onset.pk}": "Since when?"})
+    save(author, **{f"label-{line(scripted, 'Opening line').pk}": "Opener"})
     revised = SCRIPT.replace("two days", "a week").replace("- Sputum: green, {lots}", "- Wheeze: “I whistle.”")
 
     import_text(scripted, other_name_md=revised.replace("(2 marks)", "(3 marks)").replace("Pneumonia", "Asthma"))
@@ -113,6 +116,7 @@ def test_a_revised_script_changes_only_what_it_changed(scripted, author):
     assert answers(scripted).items() >= {"Onset": "I have had it for a week.", "Alcohol": "Not a drop."}.items()
     assert (line(scripted, "Onset").question.text, line(scripted, "Onset").question.uid) == ("Since when?", onset.uid)
     assert list(answers(scripted))[2] == "Wheeze" and not scripted.questions.filter(pk=sputum.pk).exists()
+    assert "Opener" in answers(scripted)
     assert ChecklistItem.objects.get(question=onset).weight == 3
     assert scripted.passages.get(kind="diagnosis").text == "Asthma"
 
@@ -125,6 +129,20 @@ def test_a_dropped_line_keeps_the_wordings_that_it_was_taught(scripted, author):
 
     assert (alcohol.variants.count(), answers(scripted)[alcohol.text]) == (1, "")
     assert "has left the script" in outcome.kept[0]
+
+
+def test_a_long_addition_imported_twice_removes_nothing(scripted):
+    more = "".join(f"Pet {number}: “I keep {number} pigeons.”\n" for number in range(9))
+    import_text(scripted, more_md=more)
+
+    assert import_text(scripted, more_md=more).summary == import_text(scripted, case_md=SCRIPT).summary == "nothing new"
+
+
+def test_an_exported_script_of_notes_imports_as_it_was(character):
+    import_text(character, case_txt=(Path(__file__).parents[1] / "scripts" / "chest-pain.txt").read_bytes())
+    character.refresh_from_db()
+
+    assert import_text(character, case_md=export_character(character, ".md")).summary == "nothing new"
 
 
 def test_a_short_script_adds_and_removes_nothing(scripted):

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from authoring.exchange.scripts import headings
 from authoring.exchange.scripts.inline import plain, unquoted
 from authoring.exchange.scripts.labels import QUESTION, has_label, split_fields, split_label
+from authoring.exchange.scripts.station import ANSWERS
 
 UNMARKED = 7
 """The level of a heading that is only bold, in capitals, or on a line of its own."""
@@ -86,7 +87,9 @@ def _unwrapped(text: str) -> list[_Line]:
     lines: list[_Line] = []
     after_gap = True
     for raw in raws:
-        body = re.sub(r"^(?:>\s*)+", "", raw.strip()).removesuffix("\\")
+        body = re.sub(r"^(?:>\s*)+", "", re.sub(r"\s{5,}", "\t" if "\t" in raw else "   ", raw.strip())).removesuffix(
+            "\\"
+        )
         if not body or _RULE.fullmatch(body) or re.fullmatch(r"[|:\s-]+", body):
             if not after_gap and re.fullmatch("={3,}|-{3,}", body) and _could_be_heading(lines[-1]):
                 lines[-1].level = 1 if body[0] == "=" else 2
@@ -165,9 +168,12 @@ def _could_be_heading(line: _Line) -> bool:
 def _heading_level(line: _Line, following: _Line | None, under_heading: bool) -> int:
     markdown = line.cells[0]
     text = plain(markdown)
+    if following and following.cells[0].startswith(ANSWERS):
+        return 0
     known = headings.is_known(text)
+    is_capitals = text.partition("(")[0].isupper() and len(text.split()) > 1
     if text.endswith(":") and following and len(text.split()) <= 2 * HEADING_WORDS:
-        return UNMARKED if known and not line.bullet else LEAD_IN
+        return UNMARKED if (known or is_capitals) and not line.bullet else LEAD_IN
     if not _could_be_heading(line) or not following:
         return 0
     label, words = split_label(markdown)
@@ -220,7 +226,7 @@ def _paired(blocks: list[Block]) -> Iterator[Block]:
         is_asked = block.label.casefold() in ("q", "question", "doctor", "dr", "student", "candidate", "nurse")
         is_answer = answer and answer.label.casefold() in ("a", "answer", "patient", "pt", "sp", "response", "actor")
         is_bare = not block.label and QUESTION.fullmatch(block.text) and not re.search(r"\b(?:I|me|my)\b", asked)
-        is_reply = answer and is_bare and (is_answer or not answer.label) and not answer.text.endswith("?")
+        is_reply = answer and is_bare and (is_answer or not answer.label) and not answer.text.rstrip('"”').endswith("?")
         if answer and not answer.level and ((is_asked and is_answer) or is_reply):
             block, place = replace(answer, label=asked, indent=block.indent), place + 1
         yield block

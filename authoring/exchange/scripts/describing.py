@@ -15,6 +15,7 @@ JOINED_WORDS = 50
 _PROSE_LABELS = {
     "Name and age": r"^(?:I am|I'm|My name is) [A-Z][\w.'’-]+\b.*\b\d\d?[ -]years?[ -]old",
     "Name": r"^My name is ",
+    "Patient's question": r"^[^.]*\?$",
     "Reason for visit": r"\b(?:come (?:in|to)|(?:am|is) here|present(?:s|ing)?)\b.*\b(?:because|with|about)\b",
     "Allergies": r"(?i)^(?:nkda|nka)\b|\ballergic to\b",
 }

@@ -31,7 +31,8 @@ _SECTIONS: dict[Role, str] = {
     "direction": r"(?:stage|acting) (?:directions?|notes?|instructions?)|directions?|how to (?:play|act|behave"
     r"|portray)\b.*"
     r"|(?:(?:your|patient|general) )?(?:behaviou?r|demeanou?r|affect|manner|appearance|body language|portrayal"
-    r"|emotional state|attitude|personality|tone)(?: and .*| affect| behaviou?r| rules)?|props?|costume|moulage",
+    r"|emotional state|attitude|personality|tone)(?: and .*| affect| behaviou?r| rules)?|props?|costume|moulage"
+    r"|(?:\w+ ){1,2}(?:behaviou?r|demeanou?r) (?:rules|notes|guidelines)|role and behaviou?r|(?:ground )?rules",
     "note": r"(?:other )?notes?|nb|setting|equipment(?: \w+)?|(?:room |station )?set ?up|time (?:allowed|limit)"
     r"|authors?"
     r"|version|station(?: (?:title|number|type|length|duration|\d+))?|specialty|speciality|case (?:title|number)"

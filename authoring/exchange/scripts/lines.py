@@ -62,7 +62,7 @@ def read_line(heading: str, label: str, text: str, narration: Narration, before:
     if (found := _QUOTED_FIRST.fullmatch(rest)) and unquoted(rest) is None:
         is_more = narration.voice(found[2]) in ("speech", "second person")
         rest, directions = (rest, directions) if is_more else (found[1], [*directions, found[2]])
-    if re.search(r"\w", rest) or unquoted(rest):
+    if re.search(r"[^\W_]", rest) or unquoted(rest):
         for entry in _spoken(heading, label, rest, narration, before):
             yield _only_if_asked(entry) if (marked_label or marked_text or marked_rest) else entry
     elif not directions:

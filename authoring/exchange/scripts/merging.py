@@ -29,22 +29,18 @@ _FLAG_NOTICES = {
 
 def merge_station(content: ContentMerger, entries: Sequence[Entry]) -> None:
     plan = plan_import(content.character, entries)
-    passages = content.character.passages
-    first = 0 if plan.is_revision else max(passages.values_list("position", flat=True)) + 1
-    places = {id(step): first + place for place, step in enumerate(plan.steps)}
-    _merge_lines(content, plan, places)
+    _merge_lines(content, plan)
     _merge_briefing(content, [entry for entry in entries if entry.role == "briefing"])
-    _merge_kept(content, plan, places)
-    _merge_marks(content, plan, places)
-    if plan.is_revision:
-        _drop_lines(content, plan)
-    else:
+    _merge_kept(content, plan)
+    _merge_marks(content, plan)
+    _drop_lines(content, plan)
+    if not plan.revised:
         content.outcome.notices.append(
-            f"This script lacks most of the earlier one, so it adds to it: {counted(len(plan.dropped), 'line')} stay."
+            "This script lacks most of the earlier one, so it adds to it, and removes nothing."
         )
 
 
-def _merge_lines(content: ContentMerger, plan: Plan, places: dict[int, int]) -> None:
+def _merge_lines(content: ContentMerger, plan: Plan) -> None:
     changes, outcome = content.changes, content.outcome
     for step in plan.lines:
         if step.row and key_of(step.question) != step.row.key:
@@ -63,7 +59,11 @@ def _merge_lines(content: ContentMerger, plan: Plan, places: dict[int, int]) -> 
     new, updates = [], []
     for row, steps in by_question.items():
         for step in steps:
-            values = _columns(step.entry, places[id(step)]) | {"question_id": row.pk}
+            values = _columns(plan, step) | {"question_id": row.pk}
+            if step.earlier and step.earlier.part not in plan.revised:
+                values |= {"part": step.earlier.part, "position": step.earlier.position}
+            if step.earlier and step.earlier.is_relabelled and step.answer == step.before:
+                values["label"] = step.earlier.label
             if step.earlier and step.answer == step.before:
                 values["flag"] = step.earlier.flag
             if step.earlier:
@@ -110,9 +110,11 @@ def _write_answers(content: ContentMerger, by_question: dict[Question, list[Plan
     outcome.added["answer"] += len(responses)
 
 
-def _columns(entry: Entry, position: int) -> dict[str, Any]:
+def _columns(plan: Plan, step: PlannedEntry) -> dict[str, Any]:
+    entry = step.entry
     return {
-        "position": position,
+        "part": plan.part,
+        "position": step.position,
         "kind": entry.role,
         "heading": entry.heading,
         "label": entry.label,
@@ -151,29 +153,32 @@ def _bare_words(text: str) -> list[str]:
     return [word for word in words_of(text) if not word.isdigit() or len(word) > 1]
 
 
-def _merge_kept(content: ContentMerger, plan: Plan, places: dict[int, int]) -> None:
+def _merge_kept(content: ContentMerger, plan: Plan) -> None:
     """A passage that an author has edited here is known by its old text as well as its new."""
     earlier = list(content.character.passages.filter(kind__in=KEPT_KINDS))
     new, updates = [], []
     for step in (step for step in plan.steps if step.entry.role in KEPT_KINDS):
-        entry, values = step.entry, _columns(step.entry, places[id(step)])
-        if same := next(
-            (row for row in earlier if row.kind == entry.role and entry.text in (row.text, row.words)), None
-        ):
+        entry, values = step.entry, _columns(plan, step)
+        if same := next((row for row in earlier if _is_same(row, entry)), None):
             earlier.remove(same)
-            updates.append((same, {name: values[name] for name in ("position", "heading", "label")}))
+            follows = ("kind", "position", "heading", *(["label"] if entry.text in (same.text, same.words) else []))
+            updates.append((same, {name: values[name] for name in follows}))
         else:
             new.append(Passage(character=content.character, **values))
     content.changes.update_each(updates)
     content.outcome.added["unspoken passage"] += len(content.changes.create(new))
     for kind, count in Counter(Passage.Kind(row.kind).label for row in new if row.kind != "title").items():
         content.outcome.notices.append(f"{kind}: {counted(count, 'passage')} kept, and never said.")
-    if plan.is_revision and earlier:
-        content.outcome.remove("unspoken passage", [str(row) for row in earlier])
-        content.changes.delete(earlier)
+    gone = [row for row in earlier if row.part in plan.revised]
+    content.outcome.remove("unspoken passage", [str(row) for row in gone])
+    content.changes.delete(gone)
 
 
-def _merge_marks(content: ContentMerger, plan: Plan, places: dict[int, int]) -> None:
+def _is_same(row: Passage, entry: Entry) -> bool:
+    return not {entry.text, f"{entry.label}: {entry.text}"}.isdisjoint((row.text, row.words))
+
+
+def _merge_marks(content: ContentMerger, plan: Plan) -> None:
     """Only what the mark scheme has changed since the last import reaches the checklist."""
     changes, outcome, character = content.changes, content.outcome, content.character
     marks = [step for step in plan.steps if step.entry.role == "mark"]
@@ -183,7 +188,7 @@ def _merge_marks(content: ContentMerger, plan: Plan, places: dict[int, int]) -> 
         outcome.notices.append(f"The mark scheme asks {quoted(row.text)}, and no line answers it. The patient says no.")
     rows = []
     for step in marks:
-        values = _columns(step.entry, places[id(step)]) | {"character": character}
+        values = _columns(plan, step) | {"character": character}
         shares: list[tuple[Question | None, float]] = [
             (content.questions[each.question], each.weight) for each in step.earned
         ]
@@ -194,7 +199,7 @@ def _merge_marks(content: ContentMerger, plan: Plan, places: dict[int, int]) -> 
             outcome.notices.append(
                 f"No question earns the mark {quoted(step.entry.text)}. It is kept, to mark by hand."
             )
-    earlier = list(character.passages.filter(kind="mark")) if plan.is_revision else []
+    earlier = list(character.passages.filter(kind="mark", part__in=plan.revised))
     was, now = _items(earlier), _items(rows)
     items = {item.question_id: item for item in ChecklistItem.objects.filter(question__character=character)}
     for pk, (section, weight) in now.items():

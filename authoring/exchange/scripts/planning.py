@@ -1,5 +1,6 @@
 """Works out which of a character's questions each line of a script is, before anything is changed."""
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 
@@ -27,6 +28,7 @@ class PlannedEntry:
     """What becomes of one entry."""
 
     entry: Entry
+    position: int
     row: Question | None = None
     earlier: Passage | None = None
     question: str = ""
@@ -51,8 +53,9 @@ class Plan:
     steps: list[PlannedEntry]
     dropped: list[Passage]
     """The lines of the earlier script that this one lacks."""
-    is_revision: bool
-    """It has at least half of the earlier lines. Otherwise it is taken to add to them."""
+    revised: list[int]
+    """The earlier scripts' parts of which this one has at least half the lines. With none, it only adds."""
+    part: int
 
     @property
     def lines(self) -> list[PlannedEntry]:
@@ -62,10 +65,13 @@ class Plan:
 def plan_import(character: Character, entries: Sequence[Entry]) -> Plan:
     index = QuestionIndex(character)
     earlier = {passage.pk: passage for passage in character.passages.filter(kind="line")}
-    total = len(earlier)
-    plan = Plan([PlannedEntry(entry) for entry in entries], [], is_revision=True)
+    sizes = Counter(passage.part for passage in earlier.values())
+    plan = Plan([PlannedEntry(entry, place) for place, entry in enumerate(entries)], [], [], 0)
     _find_rows(plan.lines, index, earlier)
-    plan.dropped, plan.is_revision = list(earlier.values()), 2 * len(earlier) <= total
+    lacking = Counter(passage.part for passage in earlier.values())
+    plan.revised = [part for part, size in sizes.items() if 2 * lacking[part] <= size] if sizes else [0]
+    plan.dropped = [passage for passage in earlier.values() if passage.part in plan.revised]
+    plan.part = min(plan.revised) if plan.revised else max(character.passages.values_list("part", flat=True)) + 1
     answers, facts = answers_by_class(character), dict(character.facts.values_list("name", "value"))
     for step in plan.lines:
         current = answers[step.row.response_class_id or 0] if step.row else []

@@ -14,12 +14,10 @@ from authoring.exchange.scripts.inline import shown, unquoted, without_asked_mar
 from authoring.exchange.scripts.lines import joined, read_line
 from authoring.exchange.scripts.marks import read_mark
 from authoring.exchange.scripts.sections import Section, read_sections
-from authoring.exchange.scripts.station import ONLY_IF_ASKED, Entry, Station
+from authoring.exchange.scripts.station import ANSWERS, ONLY_IF_ASKED, Entry, Station
 from authoring.exchange.scripts.voice import Narration, is_plainly_speech
 
 ENTRY_LIMIT = 1_000
-ANSWERS = "Answers the question"
-"""The label under which a script names a line's question itself, as an exported one does."""
 _SET_APART = {
     "note": ("diagnosis", "finding", "briefing"),
     "examiner": ("diagnosis", "finding"),
@@ -41,9 +39,12 @@ def read_script(text: str) -> Station:
         [*(block.text for block in blocks if block.level), *(b.label for each in spoken for b in each.blocks)],
         [block.text for section in spoken for block in section.blocks if block.label != ANSWERS],
     )
+    was_exported = any(block.label == ANSWERS for block in blocks)
     filled = {section.heading for section in sections if section.blocks}
     for section in sections:
-        station.entries += map(_tidied, _entries(section, narration))
+        names_questions = any(block.label == ANSWERS for block in section.blocks)
+        is_spoken = names_questions or (not was_exported and _is_spoken_after_all(section))
+        station.entries += map(_tidied, _entries(replace(section, role="line") if is_spoken else section, narration))
         if not section.blocks and (section.lead_in or not any(section.heading in each for each in filled)):
             station.entries.append(
                 _tidied(Entry("note", section.lead_in or section.heading, section.lead_in and section.heading))
@@ -84,7 +85,7 @@ def _too_long(size: str) -> Refusal:
 
 def _entries(section: Section, narration: Narration) -> Iterator[Entry]:
     blocks = _with_mnemonics(section.blocks)
-    if section.role == "line" or _is_spoken_after_all(section):
+    if section.role == "line":
         yield from _lines(section, blocks, narration)
         return
     heading = ": ".join(filter(None, (section.heading, section.lead_in)))
@@ -99,7 +100,7 @@ def _entries(section: Section, narration: Narration) -> Iterator[Entry]:
 
 def _is_spoken_after_all(section: Section) -> bool:
     """Under "On examination", a patient may say "It hurts when I bend"."""
-    blocks = [block for block in section.blocks if block.label != ANSWERS]
+    blocks = section.blocks
     speech = sum(is_plainly_speech(block.text) and bool(block.label or unquoted(block.text)) for block in blocks)
     is_open = section.role in ("finding", "diagnosis", "direction", "note") and bool(section.heading)
     return is_open and 2 * speech >= len(blocks) > 0
@@ -116,7 +117,10 @@ def _lines(section: Section, blocks: list[Block], narration: Narration) -> list[
     is_list = is_label and bool(without_asked_mark(lead_in)[0]) and not headings.lists_negatives(lead_in)
     for before, block in zip([Block(""), *blocks], blocks, strict=False):
         places = [place for place, entry in enumerate(entries) if entry.role == "line"]
-        if block.label == ANSWERS and places:
+        if block.label == ANSWERS and not places:
+            entries.append(Entry("note", block.text, heading, "Question with no line"))
+            continue
+        if block.label == ANSWERS:
             entries[places[-1]] = replace(entries[places[-1]], question=block.text)
             continue
         for entry in read_line(heading, lead_in if is_label else block.label, block.text, narration, before.text):

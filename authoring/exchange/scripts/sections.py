@@ -75,6 +75,12 @@ def _opened(above: list[_Open], block: Block, *, actor_follows: bool, has_lines:
     role = headings.role_of(block.text)
     kept = [each for each in above if each.block.level < block.level]
     if block.level == LEAD_IN:
+        if headings.is_history(block.text) or not block.indent:
+            kept = [
+                each
+                for each in kept
+                if each.block.level != UNMARKED or each.role not in ("direction", "diagnosis", "note")
+            ]
         kept += [each for each in above if each.block.level == LEAD_IN and each.block.indent < block.indent]
     elif block.level == UNMARKED:
         # Such headings show no rank, so a part runs on until the next part, or until the history plainly starts.

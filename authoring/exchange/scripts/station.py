@@ -6,6 +6,8 @@ from typing import Literal
 Role = Literal["line", "title", "briefing", "direction", "finding", "diagnosis", "examiner", "mark", "note"]
 Flag = Literal["", "converted", "terse", "third person"]
 
+ANSWERS = "Answers the question"
+"""The label under which a script names a line's question itself, as an exported one does."""
 ONLY_IF_ASKED = "(only if asked)"
 
 

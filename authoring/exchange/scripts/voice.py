@@ -51,6 +51,8 @@ _DIRECTED = re.compile(
     r"|you (?:should|must|are to|need to|may|will) (?:not |only )?(?:appear|act|look|seem|be|become|answer|volunteer"
     r"|reveal|sit|show|respond|remain|speak|mention|offer|wait|play)\b|you (?:appear|are playing|are sitting"
     r"|are lying)\b"
+    r"|you (?:are|should be) (?:\w+ ){0,2}(?:dressed|wearing|groomed|cooperative|seated)\b|.*\beye contact\b"
+    r"|your (?:challenge|task|job) (?:as|here|in this)\b|always |keep (?:your )?(?:answers|replies|responses)\b"
     r"|.*\b(?:the|a) (?:candidate|examiner|learner)\b|.*\bthe student\b|if the doctor\b|.*\byou (?:do not"
     r"|don['’]t) know th(?:is|at)\b",
     re.IGNORECASE,

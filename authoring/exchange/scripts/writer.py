@@ -7,7 +7,7 @@ from authoring.base.grouping import grouped
 from authoring.base.wording import one_line
 from authoring.exchange.package import Package, ScriptPassage
 from authoring.exchange.scripts.inline import escaped
-from authoring.exchange.scripts.reader import ANSWERS
+from authoring.exchange.scripts.station import ANSWERS
 from ranking.responses.slots import fill_slots
 
 _KEPT_HEADINGS = {
