@@ -21,7 +21,7 @@ from ranking.encoder import Encoder
 from ranking.evaluation.tables import format_table
 from ranking.interview.network import Network
 
-FOLDS = 5
+FOLDS = 4
 CURVE = (0, 1, 3, 10, 30, TYPED_DIALOGUES)
 
 Replies = dict[str, list[tuple[LabelledTurn, Exchange]]]
@@ -33,26 +33,35 @@ def in_place_of_the_shipped(network: Network) -> Iterator[None]:
         yield
 
 
-def replay(station: Station, encoder: Encoder | None, replies: Replies) -> None:
+def replay(station: Station, encoder: Encoder | None) -> Replies:
     """Each reply follows the patient's own earlier replies, right or wrong."""
-    texts = [turn.text for turn in station.turns]
+    texts, replies = [turn.text for turn in station.turns], Replies()
     for form in FORMS:
         model = train(station.corpora[form], encoder=encoder).model
         chats = model.answer_dialogues([texts, [*map(without_punctuation, texts)]])
         for name, chat in zip((form, f"{form}, no punctuation"), chats, strict=True):
-            replies.setdefault(name, []).extend(zip(station.turns, chat, strict=True))
+            replies[name] = list(zip(station.turns, chat, strict=True))
+    return replies
 
 
-def stations(encoder: Encoder | None) -> str:
-    """Cross-validated by station: each is answered with weights that were fitted without it."""
-    everything, typed, replies = read_stations(), typed_examples(encoder), Replies()
+def cross_validate(encoder: Encoder | None) -> dict[str, Replies]:
+    """Each station's replies, by its name, with weights that were fitted without that station."""
+    everything, typed, replies = read_stations(), typed_examples(encoder), dict[str, Replies]()
     examples = [station_examples(station, encoder) for station in everything]
     for fold in range(FOLDS):
         seen = [each for place, own in enumerate(examples) if place % FOLDS != fold for each in own]
         with in_place_of_the_shipped(fit_network([*seen, *typed])):
             for station in everything[fold::FOLDS]:
-                replay(station, encoder, replies)
-    rows = {name: figures(pairs) for name, pairs in replies.items()}
+                replies[station.name] = replay(station, encoder)
+    return replies
+
+
+def stations(encoder: Encoder | None) -> str:
+    return replies_table(list(cross_validate(encoder).values()))
+
+
+def replies_table(replies: Sequence[Replies]) -> str:
+    rows = {name: figures(pair for each in replies for pair in each[name]) for name in replies[0]}
     return format_table(
         ["Built from", *rows[FORMS[0]]], [[name, *map(str, row.values())] for name, row in rows.items()]
     )

@@ -4,6 +4,7 @@ Run `python -m benchmarks.fit_shared_weights` after a change to the features. do
 """
 
 import argparse
+import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -11,12 +12,15 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks import data
+from benchmarks.drills import drills, shortened
 from benchmarks.shared_network import Example, example_of, fit_network
 from benchmarks.stations_data import LabelledTurn, Station, read_stations, without_punctuation
 from ranking import interview
+from ranking.bank import load_bank
 from ranking.corpus import Corpus
 from ranking.encoder import DEFAULT_ENCODER, Encoder, load_encoder
 from ranking.exchange import Exchange
+from ranking.interview.case import Case
 from ranking.interview.network import weights_file
 from ranking.interview.state import State
 from ranking.questions import train_questions
@@ -24,13 +28,31 @@ from ranking.questions import train_questions
 TYPED_DIALOGUES = 64
 """The typed interviews after these are kept for testing."""
 TYPED_WEIGHT = 0.5
+SHORTENED_WEIGHT = 0.5
 
 
 def station_examples(station: Station, encoder: Encoder | None) -> list[Example]:
-    """Each turn four times: for the script and for the sheet, with its punctuation and without."""
+    """Each turn four times: for the script and for the sheet, with its punctuation and without.
+
+    Drills follow, and for the script the sheet's questions. Last, the turns are put to a shortened script.
+    """
     bare = [replace(turn, text=without_punctuation(turn.text)) for turn in station.turns]
-    corpora = station.corpora.values()
-    return [each for corpus in corpora for each in _examples(corpus, [station.turns, bare], encoder, 1.0)]
+    bank, examples = load_bank(), list[Example]()
+    for form, corpus in station.corpora.items():
+        chance, keys = random.Random(f"{station.name} {form}"), list(corpus.texts)
+        made = list(drills(Case.of(corpus, bank), bank, keys, chance))
+        plain = station.plain_questions if form == "script" else []
+        examples += _examples(corpus, [station.turns, bare, *_in_any_order([*made, *plain], chance)], encoder, 1.0)
+        briefer, turns = shortened(corpus, [*station.turns, *plain], chance)
+        real, plain = turns[: len(station.turns)], turns[len(station.turns) :]
+        examples += _examples(briefer, [real, *_in_any_order(plain, chance)], encoder, SHORTENED_WEIGHT)
+    return examples
+
+
+def _in_any_order(turns: Sequence[LabelledTurn], chance: random.Random) -> list[list[LabelledTurn]]:
+    """Half make one long dialogue, and the rest short ones, since an author tries any question first."""
+    mixed, half = chance.sample(turns, len(turns)), len(turns) // 2
+    return [mixed[:half], *(mixed[at : at + 2] for at in range(half, len(mixed), 2))]
 
 
 def typed_examples(encoder: Encoder | None) -> list[Example]:

@@ -8,23 +8,27 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import expit, softmax
 
-from benchmarks.stations_data import LabelledTurn
+from benchmarks.stations_data import UNSCRIPTED, LabelledTurn
 from ranking.interview.evidence import SHORTLIST, Evidence
 from ranking.interview.network import ACTS, Layers, Network, inputs
 from ranking.loglinear import Booleans, Floats
 
 MEMBERS = 3
 """Networks fitted from different starts. Their mean is one wider network."""
-HIDDEN = 32
-EPOCHS = 5
+HIDDEN = 96
+EPOCHS = 6
 BATCH = 64
 RATE = 0.004
-DECAY = 0.1
-DROPOUT = 0.1
+DECAY = 0.4
+DROPOUT = 0.2
 """The share of the features that are hidden from each example, so that no weight leans on one alone."""
 STRICT_SHARE = 0.5
 """The part of the loss that asks for the best reply, and not only for a proper one."""
+NAMED_SHARE = 0.4
+HARM_SHARE = 1.0
+"""The weight of a second loss, by which each likely line learns whether it would be wrong to say it."""
 TINY = 1e-6
 
 
@@ -37,6 +41,8 @@ class Example:
     needed: Booleans
     """(goals, asks, shortlist and acts). With nothing needed, it is enough that every choice is allowed."""
     weights: Floats
+    harmless: Booleans
+    """(asks, shortlist): the lines that a reply may hold."""
 
 
 def example_of(turn: LabelledTurn, evidence: Sequence[Evidence], keys: Sequence[str], weight: float) -> Example:
@@ -49,7 +55,18 @@ def example_of(turn: LabelledTurn, evidence: Sequence[Evidence], keys: Sequence[
         if not needed or np.isin(choices, list(needed)).any()
     ] or [(np.ones(choices.shape, bool), np.zeros(choices.shape, bool), 0.0)]
     of_lines = np.array([each.of_lines[row] for each, row in zip(evidence, rows, strict=True)], np.float16)
-    return Example(of_lines, np.array([each.of_ask for each in evidence]), *map(np.array, zip(*goals, strict=True)))
+    lines = choices[:, :SHORTLIST]
+    # Once one ask has found a line, the others could idle. So a question that names a wanted line must choose it.
+    naming = [evidence[0].line_features.index(name) for name in ("subject_asked", "aspect")]
+    named = of_lines[:, :, naming].any(axis=2) & np.isin(lines, list(turn.must))
+    for at in np.flatnonzero(named.any(axis=1)).tolist() if len(evidence) > 1 else ():
+        if evidence[at].ask.clause.form != "statement" or evidence[at].ask.items > 1:
+            allowed = np.ones(choices.shape, bool)
+            allowed[at] = np.isin(choices[at], list(turn.must)) & np.append(named[at], [False] * len(ACTS))
+            goals.append((allowed, np.zeros_like(allowed), NAMED_SHARE * weight))
+    allowed, needed, weights = map(np.array, zip(*goals, strict=True))
+    of_ask = np.array([each.of_ask for each in evidence])
+    return Example(of_lines, of_ask, allowed, needed, weights, np.isin(lines, list(turn.must | turn.may)))
 
 
 def _goals(turn: LabelledTurn) -> Iterator[tuple[set[str], set[str], float]]:
@@ -60,6 +77,8 @@ def _goals(turn: LabelledTurn) -> Iterator[tuple[set[str], set[str], float]]:
     elif turn.kind == "absent":
         yield may | set(ACTS), may | {"deny"}, loose
         yield {"deny", "acknowledge"}, {"deny"}, STRICT_SHARE
+    elif turn.kind == UNSCRIPTED:
+        yield may | set(ACTS), may | {"deny", "not-sure"}, 1.0
     elif turn.kind == "remark":
         yield may | {"acknowledge"}, set(), loose
         yield {"acknowledge"}, set(), STRICT_SHARE
@@ -88,7 +107,7 @@ def _fit_member(
             random.normal(0, 0.5 * len(mean) ** -0.5, (len(mean), HIDDEN)).astype(np.float32),
             random.normal(0, 0.1, (HIDDEN, width)).astype(np.float32),
         ]
-        for mean, width in zip(means, (1, len(ACTS)), strict=True)
+        for mean, width in zip(means, (2, len(ACTS)), strict=True)
     ]
     weights = [each for part in parts for each in part]
     moments = [(np.zeros_like(each), np.zeros_like(each)) for each in weights]
@@ -112,8 +131,12 @@ def _gradients(parts: Sequence[Sequence[Floats]], rows: Sequence[Floats], batch:
     flat = [each.reshape(-1, each.shape[-1]) for each in rows]
     active = [np.maximum(x @ hidden, 0) for x, (_, hidden, _) in zip(flat, parts, strict=True)]
     scores = [x @ direct + units @ output for x, units, (direct, _, output) in zip(flat, active, parts, strict=True)]
-    slopes = _score_slopes(np.concatenate([scores[0].reshape(-1, SHORTLIST), scores[1]], axis=1), batch)
-    by_part = slopes[:, :SHORTLIST].reshape(-1, 1), slopes[:, SHORTLIST:]
+    choosing = np.concatenate([scores[0][:, 0].reshape(-1, SHORTLIST), scores[1]], axis=1)
+    chances = softmax(choosing.astype(np.float64), axis=1) + TINY**2
+    slopes = _score_slopes(chances, batch)
+    harmless = np.concatenate([each.harmless for each in batch]).ravel()
+    harm = HARM_SHARE * np.sqrt(chances[:, :SHORTLIST].ravel()) * (expit(scores[0][:, 1]) - harmless) / len(batch)
+    by_part = np.column_stack([slopes[:, :SHORTLIST].ravel(), harm]).astype(np.float32), slopes[:, SHORTLIST:]
     return [
         each
         for x, units, slope, (_, _, output) in zip(flat, active, by_part, parts, strict=True)
@@ -121,16 +144,14 @@ def _gradients(parts: Sequence[Sequence[Floats]], rows: Sequence[Floats], batch:
     ]
 
 
-def _score_slopes(scores: Floats, batch: Sequence[Example]) -> Floats:
+def _score_slopes(chances: Floats, batch: Sequence[Example]) -> Floats:
     """The gradient of the loss by each ask's scores. A goal is met with the chance Π allowed − Π allowed but idle."""
-    chances = np.exp(scores - scores.max(axis=1, keepdims=True), dtype=np.float64) + TINY**2
-    chances /= chances.sum(axis=1, keepdims=True)
     firsts = np.cumsum([0, *(len(each.of_ask) for each in batch)])
     asks = np.concatenate([np.tile(np.arange(*firsts[at : at + 2]), len(e.weights)) for at, e in enumerate(batch)])
     sizes = np.array([len(each.of_ask) for each in batch for _ in each.weights])
     starts = np.cumsum(sizes) - sizes
-    allowed = np.concatenate([each.allowed.reshape(-1, scores.shape[1]) for each in batch])
-    needed = np.concatenate([each.needed.reshape(-1, scores.shape[1]) for each in batch])
+    allowed = np.concatenate([each.allowed.reshape(-1, chances.shape[1]) for each in batch])
+    needed = np.concatenate([each.needed.reshape(-1, chances.shape[1]) for each in batch])
     own = chances[asks]
     totals, pulls = [], []
     for mask in (allowed, allowed & ~needed):
@@ -140,7 +161,7 @@ def _score_slopes(scores: Floats, batch: Sequence[Example]) -> Floats:
     totals[1] *= np.logical_or.reduceat(needed.any(axis=1), starts)
     scale = np.concatenate([each.weights for each in batch]) / (totals[0] - totals[1] + 1e-4) / len(batch)
     met, idle = (np.repeat(total * scale, sizes)[:, None] * pull for total, pull in zip(totals, pulls, strict=True))
-    slopes = np.zeros(scores.shape)
+    slopes = np.zeros(chances.shape)
     np.add.at(slopes, asks, idle - met)
     return slopes.astype(np.float32)
 

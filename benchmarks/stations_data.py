@@ -12,6 +12,8 @@ from ranking.exchange import Exchange
 
 FORMS = ("script", "sheet")
 KINDS = ("asks", "absent", "remark", "open")
+UNSCRIPTED = "unscripted"
+"""The kind of a turn whose lines were taken out of the script. Either "no" or "I'm not sure" may suit it."""
 DENIALS = frozenset({"deny", "normal", "nothing-more"})
 
 
@@ -19,7 +21,7 @@ DENIALS = frozenset({"deny", "normal", "nothing-more"})
 class LabelledTurn:
     text: str
     kind: str
-    """One of `KINDS`, or `skip`."""
+    """One of `KINDS`, `UNSCRIPTED` or `skip`."""
     must: frozenset[str]
     may: frozenset[str]
     """The keys of the lines that a reply must hold, and may hold."""
@@ -33,6 +35,14 @@ class Station:
     corpora: dict[str, Corpus]
     """The patient in each of `FORMS`."""
     turns: tuple[LabelledTurn, ...]
+
+    @property
+    def plain_questions(self) -> list[LabelledTurn]:
+        """The sheet's questions, as turns to put to the patient that is built from the script."""
+        return [
+            LabelledTurn(each.text, "asks", frozenset([each.key]), frozenset())
+            for each in self.corpora["sheet"].questions
+        ]
 
 
 def read_stations() -> list[Station]:

@@ -102,6 +102,7 @@ def _without_links(concept: Concept, links: Container[tuple[str, ...]]) -> Conce
 class ConceptIndex:
     """A character's concepts, ready for look-up. Names come back in lower case, without the tilde.
 
+    A concept that is `named` is also found by its name.
     An exclusion holds for its own concept, and so for whatever reaches a parent only through it.
     A cycle loses its last link, and a concept that is named but not defined is empty.
     """
@@ -122,6 +123,9 @@ class ConceptIndex:
         for name, entries in self._members.items():
             for entry in entries:
                 self._holders.setdefault(entry, []).append(name)
+        for name in {concept_key(concept.name) for concept in concepts if concept.named}:
+            if (key := phrase_key(name)) and key not in self._members[name]:
+                self._holders.setdefault(key, []).append(name)
         self._phrases = PhraseFinder({*self._holders}.union(*self._exclusions.values()))
         self._holding = lru_cache(maxsize=50_000)(self._climb)
         self.size = cache(lambda name: len(self.expansion(name)))
@@ -155,7 +159,7 @@ class ConceptIndex:
         return tuple(sorted(self._holders.get(f"~{concept_key(name)}", ())))
 
     def expansion(self, name: str) -> frozenset[str]:
-        """Every word and phrase in a concept, at any depth, less its exclusions."""
+        """Every word and phrase that is listed in a concept, at any depth, less its exclusions."""
         name = concept_key(name)
         below: set[str] = set()
         waiting = [name]

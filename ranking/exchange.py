@@ -37,3 +37,5 @@ class Exchange:
     """With a bank, the words that asked each of `questions`."""
     denied: tuple[str, ...] = ()
     """The bank's subjects that were denied."""
+    certainty: float | None = None
+    """With a bank, how sure it is of the least sure part of its reply, be that a line, a denial or a remark."""

@@ -40,6 +40,17 @@ FUNCTION_WORDS = word_set(
 )
 
 
+_EMPTY_WORDS = word_set(
+    "notice noticed experienced experiencing recently feel feeling felt like say tell get getting got kind sort bit "
+    "little think know thing things problems problem issues changes change trouble"
+)
+
+
+def content_words(text: str) -> list[str]:
+    """The words of a `plain` text that say what it is about, each once."""
+    return [word for word in dict.fromkeys(text.split()) if word not in FUNCTION_WORDS and word not in _EMPTY_WORDS]
+
+
 def tidy(text: str) -> str:
     """One case and one spacing. Of an overlong text the end is kept, which is where the question stands."""
     folded = unicodedata.normalize("NFKC", text[-4 * MAX_CHARACTERS :]).casefold().replace("’", "'")

@@ -58,13 +58,14 @@ def find_complaint(bank: Bank, lines: Sequence[Line]) -> Frame:
     return Frame()
 
 
-def read_label(bank: Bank, label: str, heading: Frame) -> Frame:
+def read_label(bank: Bank, label: str, heading: Frame, said: Frame) -> Frame:
     """What a label is about, under its heading: "Drugs" is one thing among allergies, and another among habits."""
     frame = bank.frame(label, label=True)
     subjects = list(frame.subjects)
     if re.fullmatch(r"drugs?", label.strip(), re.IGNORECASE):
         meant = {"allergies": "drug allergies", "medications": "medications"}
-        subjects = [meant[name] for name in heading.subjects if name in meant][:1] or subjects
+        named = ["medications" for name in said.subjects if bank.kind(name) == "drug"]
+        subjects = [*(meant[name] for name in heading.subjects if name in meant), *named][:1] or subjects
     if heading.subjects == (FAMILY_HISTORY,) and any(bank.kind(name) == "condition" for name in subjects):
         subjects = [name for name in subjects if bank.kind(name) == "condition"]
     if any(name in ("birth history", "gestation") for name in subjects):
@@ -84,8 +85,8 @@ def noun_for(bank: Bank, subject: str) -> str:
 
 def _describe(bank: Bank, line: Line, complaint: Frame, before: str, first: bool) -> tuple[str, str, Sequence[str]]:
     heading = bank.frame(line.heading, label=True)
-    label = read_label(bank, line.label, heading)
     said = bank.frame(line.words)
+    label = read_label(bank, line.label, heading, said)
     if line.label.rstrip().endswith("?") and len(line.label.split()) > 3:
         return _first(label.named), _first(label.aspects), [line.label.strip()]
     if _is_family_history(bank, heading, label, said):
@@ -159,7 +160,7 @@ def _subject_wordings(bank: Bank, label: Frame) -> Sequence[str]:
     if set(subjects) <= {"name", "age", "date of birth"} and len(subjects) > 1:
         return [f"Could you tell me your {' and '.join(subjects)}?"]
     if len(subjects) > 1 and kinds == {"symptom"}:
-        return [f"Have you had any {_either(subjects)}?"]
+        return [f"Have you had any trouble with {_either(subjects)}?"]
     if kinds == {"symptom"} and label.sites and subjects[0] not in bank.implied:
         return [f"Have you had any {subjects[0]} in your {label.sites[0]}?"]
     return [" ".join(bank.wordings(name)[0] for name in subjects[:2])]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 
+from ranking.copies import copy_groups
 from ranking.corpus import Corpus
 from ranking.encoder import Encoder
 from ranking.evaluation.folds import FOLDS
@@ -97,7 +98,8 @@ def _material(corpus: Corpus, encoder: Encoder | None) -> tuple[Material, Boolea
             return UNKNOWN if rows[i].position is None else START
         return topics[rows[i - 1].questions[-1]] if rows[i - 1].questions else UNKNOWN
 
-    groups = np.array([i if (dialogue := rows[i].dialogue) is None else len(rows) + dialogue for i in kept])
+    copies = copy_groups(corpus.dialogues)
+    groups = np.array([i if (dialogue := rows[i].dialogue) is None else len(rows) + copies[dialogue] for i in kept])
     rules = Rules.of(corpus)
     material = Material.of(
         [rules.named.replace(rows[i].turn.text) for i in kept],

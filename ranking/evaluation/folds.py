@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ranking.copies import copy_groups
 from ranking.corpus import Corpus, Dialogue, Turn
 from ranking.encoder import Encoder
 from ranking.evaluation.scoring import Metrics, metrics
@@ -54,7 +55,8 @@ def split_fold(corpus: Corpus, fold: int, folds: int = FOLDS) -> tuple[Corpus, l
     """What to train on, what to score, and where those dialogues stand in the corpus (nowhere, for variants)."""
     annotated = [i for i, dialogue in enumerate(corpus.dialogues) if any(map(_is_annotated, dialogue.turns))]
     if annotated:
-        places = annotated[fold::folds]
+        copies = copy_groups([corpus.dialogues[i] for i in annotated])
+        places = [i for i, group in zip(annotated, copies, strict=True) if group % folds == fold]
         rest = tuple(dialogue for i, dialogue in enumerate(corpus.dialogues) if i not in places)
         return replace(corpus, dialogues=rest), [corpus.dialogues[i] for i in places], places
     questions, test, seen = [], [], 0

@@ -1,7 +1,6 @@
 """Concepts as evidence, and as the meaning of members that no wording contains."""
 
 import re
-from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
 
@@ -11,6 +10,7 @@ from ranking.concepts import ConceptIndex
 from ranking.features import Feature
 from ranking.loglinear import Floats
 from ranking.matrices import inverse_frequency, scaled_rows, unit_rows
+from ranking.wordforms import split_words, word_forms
 
 FEATURES = (Feature("concepts", "concepts in common", 2.0),)
 
@@ -32,29 +32,28 @@ class ConceptProfiles:
         return [(self.profiles @ unit_rows(concepts.toarray() * self.weights).T).T]
 
 
-def choose_stand_ins(index: ConceptIndex, wordings: Iterable[tuple[str, tuple[int, ...]]]) -> dict[str, str]:
-    """For each concept that the `wordings` use, the member that a new member can be read as.
+def choose_stand_ins(index: ConceptIndex, wordings: Iterable[str]) -> dict[str, str]:
+    """For each concept that the `wordings` call by its name, that name as they write it.
 
-    It is "" where the members lead to different questions, as aspirin and ibuprofen may: a third could mean either.
+    A new member can be read as that, since it is narrower. It is never read as another member, which it is not.
     """
-    uses: dict[str, dict[str, Counter[int]]] = defaultdict(lambda: defaultdict(Counter))
-    for text, questions in wordings if index.names else ():
+    stand_ins: dict[str, str] = {}
+    names = {name: [set(word_forms(word)) for word in split_words(name)] for name in index.names}
+    for text in wordings if names else ():
         words = index.words(text)
         for tag in index.tag_words(words):
-            for concept in tag.concepts:
-                uses[concept][" ".join(words[tag.start : tag.end])].update(questions)
-    stand_ins = {}
-    for concept, members in sorted(uses.items()):
-        usual = max(members, key=lambda member: members[member].total())
-        alike = all(asked.keys() & members[usual].keys() for asked in members.values())
-        stand_ins[concept] = usual if alike else ""
+            found = words[tag.start : tag.end]
+            for concept in sorted(tag.concepts - stand_ins.keys()):
+                pairs = zip(found, names[concept], strict=False)
+                if len(found) == len(names[concept]) and all(forms.intersection(word_forms(w)) for w, forms in pairs):
+                    stand_ins[concept] = " ".join(found)
     return stand_ins
 
 
 def read_new_members(text: str, index: ConceptIndex, stand_ins: Mapping[str, str], known: Container[str]) -> str:
     """The text with each concept member that is not made of `known` words replaced by its concept's stand-in.
 
-    The narrowest concept decides: "brother" is a sibling before it is a man, and so is never read as "boyfriend".
+    The narrowest concept decides: "brother" is a sibling before it is a man, and so is read as "sibling".
     """
     words = index.words(text)
     for tag in sorted(index.tag_words(words), key=lambda tag: tag.start - tag.end):

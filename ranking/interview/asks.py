@@ -23,6 +23,7 @@ _PREPOSITIONS = frozenset({"in", "of", "on", "to", "around", "down", "with", "pr
 _EXCEPT = re.compile(r"\b(?:apart from|other than|aside from|besides|except for|except)\b")
 _OTHERS = re.compile(r"\b(?:other|else|otherwise|elsewhere|another)\b")
 _BETTER_OR_WORSE = re.compile(r"\b(better|worse) (?:or|and) (?:(?:makes?|made) (?:it|them|the \w+) )?(better|worse)\b")
+_LISTED_KINDS = ("symptom", "condition", "drug", "fact")
 _EXCEPTED_WORDS = 4
 
 
@@ -133,7 +134,9 @@ def _cut(words: Sequence[str], left: Mention, right: Mention, bank: Bank) -> tup
     if any(words[at] != "any" for at in gap):
         return None
     # With no punctuation, two subjects of a kind side by side are a list, unless together they name one thing.
-    alike = bank.kind(left.name) == bank.kind(right.name) and _group(bank, left) == "subject"
+    alike = bank.kind(left.name) == bank.kind(right.name) and bank.kind(left.name) in _LISTED_KINDS
+    if bank.within(right.name, left.name) or bank.within(left.name, right.name) or right.name == "medical conditions":
+        return None
     apart = len(bank.frame_words(words[left.start : right.end]).subjects) > 1
     return (left.end, left.end) if (alike or gap) and apart else None
 

@@ -9,7 +9,7 @@ from ranking.interview.network import ACTS
 from ranking.loglinear import Candidates, Floats, fit
 
 REASONS = ("the bank", "this patient's own examples", "a nearly identical wording", "its pattern")
-PRIOR = np.array([1.0, 0.2, 5.0, 3.0])
+PRIOR = np.array([1.0, 0.2, 9.0, 3.0])
 PULL = np.array([10.0, 10.0, 1.0, 3.0])
 UNLIKELY = 1e-4
 """No line is taken to be less likely than this, so that examples can raise one that the shared weights rule out."""

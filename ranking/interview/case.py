@@ -14,8 +14,7 @@ from ranking.text import plain
 
 NEGATION = re.compile(r"\b(?:no|not|never|none|nothing|nor|neither|without|nobody|denies|nil)\b")
 ALL_WELL = re.compile(r"\b(?:fine|normal|normally|okay|good|well|as usual|unchanged|steady)\b")
-MOST_VARIANTS = 8
-"""The rest of a question's variants are left to the patient's own ranker, which can weigh any number."""
+_IF_ASKED = re.compile(r"\(?(?:only )?if asked(?: directly)?\)?", re.IGNORECASE)
 LINES_ABOUT_A_CHILD = 0.25
 
 
@@ -29,7 +28,7 @@ class Entry:
     answer: str
     clauses: tuple[str, ...]
     wordings: tuple[str, ...]
-    """Its text, its variants, and what the bank lends it."""
+    """Its text, and what the bank lends it. Its variants are left to the patient's own ranker."""
     asks: Frame
     says: Frame
     under: Frame
@@ -40,6 +39,9 @@ class Entry:
     """The clauses of its answer that are no denial."""
     gives: tuple[str, ...]
     """The aspects that its answer seems to give."""
+    asks_back: bool
+    only_if_asked: bool
+    """Whether the script says that it is never volunteered."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,30 +72,39 @@ class Case:
 def _entry(
     bank: Bank, question: Question, responses: Sequence[Response], answers: Sequence[str], complaint: Frame
 ) -> Entry:
-    intended = [name for each in responses[:1] for name in (each.intention.topic, *each.intention.focus)]
+    intended = [
+        name.replace("_", " ") for each in responses[:1] for name in (each.intention.topic, *each.intention.focus)
+    ]
     known = [name for name in intended if name in bank.subjects or name in bank.aspects]
     under = bank.frame(question.topic, label=True)
-    named = [read_label(bank, each, under) for each in (question.label, *known)]
+    says = Frame.join([Frame(), *map(bank.frame, answers)])
+    named = [read_label(bank, each, under, says) for each in (question.label, *known)]
     asks = Frame.join([bank.frame(question.text), *named])
     symptoms = tuple(name for name in under.subjects if bank.kind(name) == "symptom")
     about = asks.subjects or (() if asks.people or not asks.aspects else symptoms or complaint.subjects[:1])
     about = (*about, *complaint.subjects) if OPENING in about else about
     answer = answers[0] if answers else ""
     clauses = [plain(clause) for text in answers for clause in clauses_of(text)]
-    own = [question.text, *question.variants[:MOST_VARIANTS]]
+    affirms = [bank.frame(_affirmed_part(clause)) for clause in clauses if not ALL_WELL.search(clause)]
+    symptom = len(asks.subjects) == 1 and bank.kind(asks.subjects[0]) == "symptom"
+    if symptom and answer and not any(NEGATION.search(each) or ALL_WELL.search(each) for each in clauses):
+        # "A bit hot last night" affirms the fever that it answers for, in words of its own.
+        affirms.append(Frame(asks.subjects, asks.sites, parts=asks.parts))
     return Entry(
         plain(question.text),
-        plain(question.label or question.text),
+        plain(_IF_ASKED.sub("", question.label) or question.text),
         plain(question.topic),
         plain(answer),
         tuple(dict.fromkeys([plain(answer), *map(plain, clauses_of(answer))])),
-        tuple(dict.fromkeys(map(plain, [*own, *_lent_wordings(bank, asks, about)]))),
+        tuple(dict.fromkeys(map(plain, [question.text, *_lent_wordings(bank, asks, about)]))),
         asks,
-        Frame.join([Frame(), *map(bank.frame, answers)]),
+        says,
         under,
         about,
-        tuple(bank.frame(_affirmed_part(clause)) for clause in clauses if not ALL_WELL.search(clause)),
+        tuple(affirms),
         bank.aspects_answered(answer),
+        "?" in answer,
+        bool(_IF_ASKED.search(f"{question.label} {question.topic}")),
     )
 
 

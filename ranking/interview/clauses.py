@@ -36,7 +36,7 @@ _PLAIN_INVERSION = re.compile(
     r"|does (?:that|anything|the)\b"
 )
 _WH_QUESTION = re.compile(
-    rf"(?:how|what) about\b|(?:{_WH}) (?:{_AUX}|brings|makes|happened)\b"
+    rf"(?:how|what) about\b|(?:{_WH})(?: exactly| else| about)? (?:{_AUX}|brings|makes|happened)\b"
     r"|how (?:long|often|much|many|bad|old|far|severe)\b"
     r"|what (?:kind|sort|type|colou?r)\b"
 )
@@ -47,6 +47,7 @@ _LAST_ASSENT = re.compile(rf"(?: (?:,|{_ASSENT}|so|and))+$")
 _ASKS_IF_OKAY = re.compile(
     r"(?:is|are|was|has) (?:your|everything|that)\b|(?:are you|have you been)(?: \w+ing| okay| ok| al)"
 )
+_TAG = re.compile(rf"(?:{_AUX})(?: not)? (?:you|it|there|she|he|they)")
 _EMBEDS = re.compile(r"(?:^| )(?:tell me|know|remember|ask|ask you|describe|about|of|see|for|idea|sure|me)$")
 _SUBJECT_BEFORE = re.compile(r"(?:^| )(?:i|you|we|they|to|will|not|would|can|that|it|let us)$")
 _LEADS_IN = re.compile(
@@ -91,7 +92,9 @@ def split_clauses(text: str) -> list[Clause]:
         spoken = f" {COMMA} ".join(" ".join(words_of(part)) for part in re.split(r",(?!\d)|[;:] ", sentence))
         fluent = _STUTTER.sub(r"\1", " ".join(_HESITATION.sub("", spoken).split()))
         parts = [trimmed for part in _cut(fluent.split()) if (trimmed := _trim(part))]
-        clauses += [Clause(tuple(part.split()), "?" in mark and part is parts[-1]) for part in parts]
+        if tagged := len(parts) > 1 and bool(_TAG.fullmatch(parts[-1])):
+            parts.pop()
+        clauses += [Clause(tuple(part.split()), (tagged or "?" in mark) and part is parts[-1]) for part in parts]
     return clauses
 
 

@@ -21,5 +21,10 @@ def asks_to_repeat(text: str) -> bool:
     return bool(_REPEAT.fullmatch(text))
 
 
+def asks_for_an_account(text: str) -> bool:
+    """As "tell me about the pain" does."""
+    return bool(re.search(r"\btell me (?:\w+ ){0,4}about\b", text))
+
+
 def asks_for_more(text: str) -> bool:
     return bool(_MORE.fullmatch(text))

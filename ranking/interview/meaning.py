@@ -6,18 +6,18 @@ import numpy as np
 
 from ranking.bank import Bank
 from ranking.encoder import Vectors
-from ranking.interview.asks import Ask
 from ranking.interview.case import Case
 from ranking.loglinear import Floats
 from ranking.matrices import unit_rows
-from ranking.text import plain
+from ranking.text import content_words, plain
 
 LookUp = Callable[[Sequence[str]], Vectors]
 Columns = dict[str, Floats]
 
-PLAIN_REMARK = "listening"
-LIKE_A_REMARK = 0.45
-_AGREEING = ("consent", "connection", "understanding")
+CENTRE_DOUBT = 10
+"""With few lines their mean is no neutral point, so it is shrunk as if by this many empty ones."""
+CONTEXT = 0.5
+"""How much the last line said counts beside the ask."""
 SHARPNESS = 15.0
 """Turns cosines into shares: a wording that is 0.1 further off gets under a quarter as much."""
 
@@ -46,6 +46,7 @@ def bank_wordings(bank: Bank) -> dict[str, list[list[str]]]:
 
 def texts_to_encode(case: Case, bank: Bank) -> list[str]:
     own = [text for e in case.entries for text in (e.label, e.heading, *e.clauses, *e.wordings)]
+    own += [word for e in case.entries for word in content_words(f"{e.question} {e.label} {e.answer}")]
     return [*own, *(text for groups in bank_wordings(bank).values() for group in groups for text in group)]
 
 
@@ -59,16 +60,36 @@ class Meaning:
         self._wordings = Groups([each.wordings for each in entries], look_up)
         self.answers = look_up([each.answer for each in entries])
         self._whole = unit_rows(self.questions + self._labels + self.answers + self._wordings.centres)
+        # What all of a patient's lines share, such as "the pain", tells none of them apart.
+        self._centre = self._whole.sum(axis=0) / (len(entries) + CENTRE_DOUBT)
+        self._centred = {
+            "line": unit_rows(self._whole - self._centre),
+            "question": unit_rows(self.questions - self._centre),
+        }
         groups = bank_wordings(bank)
         self.remarks = Groups(groups["remark"], look_up)
         self._remark_names = list(bank.remarks)
         self._bank = Groups([*groups["remark"], *groups["aspect"], *groups["subject"]], look_up)
         self._bounds = np.cumsum([len(groups["remark"]), len(groups["aspect"])])
         self._profiles = np.sqrt(_shares(self._bank.nearest(self._wordings.centres)))
+        self._answer_profiles = np.sqrt(_shares(self._bank.nearest(self.answers)))
+        in_bank = self._bank.nearest(self.questions)
+        others = self.questions @ self.questions.T - np.eye(len(entries))
+        self._fixed = {
+            "line_is_usual": in_bank[:, self._bounds[0] :].max(axis=1),
+            "line_is_a_remark": in_bank[:, : self._bounds[0]].max(axis=1),
+            "line_has_a_twin": others.max(axis=1),
+        }
 
-    def of_lines(self, ask: Vectors, clause: Vectors, turn: Vectors) -> Columns:
-        """Given the vectors of an ask, of its clause and of the whole turn."""
-        return {
+    def of_lines(self, ask: Vectors, clause: Vectors, turn: Vectors, last: int | None) -> Columns:
+        """Given the vectors of an ask, of its clause and of the whole turn, and the last line said."""
+        centred, profile = unit_rows((ask - self._centre)[None])[0], np.sqrt(_shares(self._bank.nearest(ask)))
+        in_context = ask if last is None else unit_rows((ask + CONTEXT * self._whole[last])[None])[0]
+        return self._fixed | {
+            "line_centred": self._centred["line"] @ centred,
+            "question_centred": self._centred["question"] @ centred,
+            "line_in_context": self._whole @ in_context,
+            "bank_answer": self._answer_profiles @ profile,
             "question": self.questions @ ask,
             "label": self._labels @ ask,
             "heading": self._headings @ ask,
@@ -77,21 +98,16 @@ class Meaning:
             "wording": self._wordings.nearest(ask),
             "wordings": self._wordings.centres @ ask,
             "line": self._whole @ ask,
-            "bank_question": self._profiles @ np.sqrt(_shares(self._bank.nearest(ask))),
+            "bank_question": self._profiles @ profile,
             "clause_line": self._whole @ clause,
             "turn_wording": self._wordings.nearest(turn),
             "turn_answer": self.answers @ turn,
             "turn_line": self._whole @ turn,
         }
 
-    def remark_of(self, vector: Vectors, ask: Ask) -> str:
-        """The bank's nearest remark. A reply that agrees to something is only for an ask that is plainly that."""
+    def nearest_remark(self, vector: Vectors) -> tuple[str, float]:
         cosines = self.remarks.nearest(vector)
-        name = self._remark_names[int(cosines.argmax())]
-        asking = ask.clause.marked or ask.clause.form == "yes-no"
-        if cosines.max() < LIKE_A_REMARK or (name in _AGREEING and not asking):
-            return PLAIN_REMARK
-        return name
+        return self._remark_names[int(cosines.argmax())], float(cosines.max())
 
     def of_ask(self, ask: Vectors, turn: Vectors) -> dict[str, float]:
         cosines = self._bank.nearest(ask)

@@ -36,10 +36,16 @@ class Network:
     lines: Layers
     acts: Layers
 
-    def scores(self, of_lines: Floats, of_ask: Floats) -> Floats:
-        """From features of shape (shortlist, line features) and (ask features), a score for each line and act."""
+    def chances(self, of_lines: Floats, of_ask: Floats) -> tuple[Floats, Floats]:
+        """The chance that each line and act is the one wanted, and the risk that each line would be a wrong reply.
+
+        A line may be unwanted and still do no harm, as the dose is when the drug is asked for.
+        """
         line_rows, act_row = inputs(of_lines, of_ask)
-        return np.concatenate([self.lines.scores(line_rows)[..., 0], self.acts.scores(act_row)], axis=-1)
+        wanted, harmless = self.lines.scores(line_rows).T
+        scores = np.concatenate([wanted, self.acts.scores(act_row)])
+        shares = np.exp(scores - scores.max())
+        return shares / shares.sum(), (1 - np.tanh(harmless / 2)) / 2
 
     def to_arrays(self) -> dict[str, Floats]:
         parts = {"lines": self.lines, "acts": self.acts}
@@ -56,12 +62,12 @@ class Network:
 
 
 def inputs(of_lines: Floats, of_ask: Floats) -> tuple[Floats, Floats]:
-    """A line is scored with the ask's features, and an act with those and the most that any line has of each."""
-    ask = np.concatenate([of_ask, np.ones_like(of_ask[..., :1])], axis=-1)
+    """Every score sees the ask's features, and the most that any line has of each. Acts see the first line too."""
+    ask = np.concatenate([of_lines.max(axis=-2), of_ask, np.ones_like(of_ask[..., :1])], axis=-1)
     beside = np.broadcast_to(ask[..., None, :], (*of_lines.shape[:-1], ask.shape[-1]))
     return (
         np.concatenate([of_lines, beside], axis=-1),
-        np.concatenate([of_lines.max(axis=-2), of_lines[..., 0, :], ask], axis=-1),
+        np.concatenate([of_lines[..., 0, :], ask], axis=-1),
     )
 
 

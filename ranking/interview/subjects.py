@@ -16,6 +16,7 @@ from ranking.loglinear import Booleans, Floats
 
 ABOUT_OTHERS = (FAMILY_HISTORY, "sick contacts", "household", "second-hand smoke", "living situation", "marital status")
 """Subjects whose lines speak for other people, whether or not they name them."""
+_OF_YOU = re.compile(r"^(?:do|have|are|did|were) you (?!know|aware|have any (?:family|history))")
 _NEAR_ASPECTS = (
     {"onset", "speed of onset", "circumstances", "order of events", "diagnosis"},
     {"site", "side", "radiation"},
@@ -90,6 +91,9 @@ class Subjects:
             [name for name in each.asks.subjects if bank.kind(name) == "drug" and bank.subjects[name].parent]
             for each in entries
         )
+        # "I come out in a rash" under allergies, or "I'm afraid it's cancer", affirms no rash and no cancer.
+        self._in_passing = self.asked.related(["allergies", "patient's perspective"])
+        self._volunteered = np.array([not each.only_if_asked for each in entries])
         self._whole_names = self.asked.same(bank.implied)
         self._aspects = holders(each.asks.aspects for each in entries)
         self._given = holders(each.gives for each in entries)
@@ -97,7 +101,11 @@ class Subjects:
             self.asked.same([FAMILY_HISTORY]), self._under.same([FAMILY_HISTORY]) * self._people.any
         )
         self._others = np.maximum(self._family, self.asked.same(ABOUT_OTHERS))
+        self._symptoms = np.array(
+            [any(bank.kind(name) == "symptom" for frame in e.affirms for name in frame.subjects) for e in entries]
+        ) * (1 - self._aspects.any)
         self.of_complaint = self.about.related(case.complaint.subjects)
+        general = {entry.parent for entry in bank.subjects.values()}
         self._fixed = {
             "line_subjects": self.asked.any,
             "line_aspects": self._aspects.any,
@@ -106,6 +114,10 @@ class Subjects:
             "line_opens": self.asked.same([OPENING]),
             "line_denies": np.array([bool(NEGATION.search(e.answer) or ALL_WELL.search(e.answer)) for e in entries]),
             "line_affirms": np.array([any(frame.subjects for frame in each.affirms) for each in entries]),
+            "line_name_length": np.log1p([len(each.question.split()) for each in entries]),
+            "line_is_general": np.array([any(name in general for name in each.asks.subjects) for each in entries]),
+            "line_is_a_view": self.asked.related(["patient's perspective"]),
+            "line_asks_back": np.array([each.asks_back for each in entries]),
             "line_length": np.log1p([len(each.answer.split()) for each in entries]),
         }
 
@@ -154,6 +166,8 @@ class Subjects:
             "unasked_aspect": self._aspects.any * (not frame.aspects),
             "aspect_and_subject": aspect * about,
             "given_and_subject": self._given.same(frame.aspects) * np.maximum(about, related),
+            "unsaid_symptom": self._symptoms * ("associated symptoms" in frame.aspects),
+            "complaint_itself": self.of_complaint * self._aspects.any * self._names_complaint(frame),
             "lead_subject": self.about.related([*ask.lead.subjects, *ask.lead.parts]) * (not subjects),
             "excepted": self._all.same(ask.excepted.subjects),
             "turn_subject": self._all.related(turn.subjects),
@@ -171,7 +185,7 @@ class Subjects:
             "all_missing": bool(missing) and len(missing) == len(frame.subjects),
             "site_missing": any(not self._sites.related([name]).any() for name in frame.sites),
             "aspect_missing": bool(frame.aspects) and not self._aspects.same(frame.aspects).any(),
-            "names_complaint": any(name in (*complaint.subjects, *complaint.parts) for name in frame.subjects),
+            "names_complaint": self._names_complaint(frame),
             "names_its_site": any(name in complaint.sites for name in frame.sites),
             "asks_for_more": "associated symptoms" in frame.aspects,
             "sets_aside": bool(ask.excepted.named),
@@ -190,17 +204,71 @@ class Subjects:
             out += self._asked_sites.any * (1 - near) * self.about.related([*frame.subjects, *frame.parts])
         if drugs := [name for name in frame.subjects if self._bank.kind(name) == "drug"]:
             out += self._asked_drugs.any * (1 - self._all.related(drugs))
-        if not frame.named and frame.aspects and re.search(r"\b(?:that|those)\b", ask.text) and not state.since:
-            elsewhere = any(self._bank.kind(name) in ("condition", "drug") for name in state.subjects[:1])
-            if elsewhere and not self.of_complaint[list(state.last)].any():
-                out += self.of_complaint * (1 - self._all.related(state.subjects))
+        if frame.subjects and not frame.people and FAMILY_HISTORY not in frame.subjects and _OF_YOU.search(ask.text):
+            out += self._family
+        if self._has_left_the_complaint(ask, state):
+            out += self.of_complaint * self._aspects.any * (1 - self._all.related(state.subjects))
         return out > 0
+
+    def _has_left_the_complaint(self, ask: Ask, state: State) -> bool:
+        """Whether an ask such as "when did that start?" follows a line on another subject, and so is about that."""
+        if ask.frame.named or ask.lead.named or "onset" not in ask.frame.aspects or not state.subjects:
+            return False
+        if state.since or re.search(r"\b(?:this|all|these|symptoms)\b", ask.text):
+            return False
+        last = state.last[-1]
+        if self.of_complaint[last] or self._fixed["line_denies"][last] or self._aspects.any[last]:
+            return False
+        kind = self._bank.kind(state.subjects[0])
+        return kind in ("condition", "drug", "topic") or (kind == "symptom" and "that" in ask.text.split())
+
+    def unsaid_symptoms(self, ask: Ask, state: State) -> list[int]:
+        """For "any other symptoms?", the lines that affirm one and have not been said."""
+        frame = ask.frame
+        if "associated symptoms" not in frame.aspects or (frame.subjects and not self._names_complaint(frame)):
+            return []
+        lines = np.flatnonzero(self._symptoms * self._volunteered * (1 - self._in_passing) * (1 - self._family))
+        opens = self._fixed["line_opens"]
+        return [line for line in lines.tolist() if line not in state.said and not opens[line]]
+
+    def on_the_complaint(self, frame: Frame) -> list[int]:
+        """If a frame names just the complaint, the lines that describe it."""
+        if frame.aspects or not self._names_complaint(frame):
+            return []
+        return np.flatnonzero(self._aspects.any * self.about.related(frame.subjects) * self._volunteered).tolist()
+
+    def names(self, ask: Ask, line: int) -> bool:
+        """Whether a question, or an item of a list, names just what a line's own question does."""
+        frame, asked = ask.frame, self._case.entries[line].asks
+        if ask.clause.form == "statement" and ask.items == 1:
+            return False
+        if frame.aspects or asked.aspects:
+            return not set(frame.aspects).isdisjoint(asked.aspects) and ask.items > 1
+        return not set(frame.subjects).isdisjoint(asked.subjects)
+
+    def listed_under(self, ask: Ask) -> Booleans:
+        """Where a script gives each condition or drug a line of its own, "any conditions?" wants them all."""
+        subjects = ask.frame.subjects
+        if (
+            not subjects
+            or ask.frame.sites
+            or set(ask.frame.aspects) - {"previous episodes", "present state", "baseline"}
+        ):
+            return np.zeros(len(self._others), bool)
+        family = FAMILY_HISTORY in subjects
+        wanted = [name for name in subjects if name != FAMILY_HISTORY] or ["medical conditions"]
+        narrower = (
+            self._all.narrower(wanted) if family else np.maximum(self.asked.narrower(wanted), self.asked.same(wanted))
+        )
+        return narrower * (1 - self._aspects.any) * (self._family == family) * self._volunteered > 0
 
     def continuing(self, line: int) -> list[int]:
         """The other lines on a line's subject, in the script's order."""
         about = self._case.entries[line].about
         same = np.maximum(self.about.same(about), self.about.narrower(about))
-        return np.flatnonzero(same * (self._family == self._family[line])).tolist()
+        if OPENING in about:
+            same = np.maximum(same, self._aspects.any * self.of_complaint)
+        return np.flatnonzero(same * (self._family == self._family[line]) * self._volunteered).tolist()
 
     def mentioned(self, frame: Frame) -> bool:
         """Whether any line speaks of one of a frame's subjects, or of something narrower."""
@@ -213,6 +281,7 @@ class Subjects:
             line
             for line, entry in enumerate(self._case.entries if frame.subjects else ())
             if bool(self._family[line]) == bool(self.relatives(frame) or FAMILY_HISTORY in frame.subjects)
+            if not self._in_passing[line]
             for clause in entry.affirms
             if all(any(within(name, each) for name in clause.named) for each in wanted if each != FAMILY_HISTORY)
             and clause.subjects
@@ -222,6 +291,9 @@ class Subjects:
         withheld = self._case.withheld
         names = frame.subjects or frame.sites
         return any(self._bank.within(name, each) for name in (*withheld.named, *withheld.parts) for each in names)
+
+    def _names_complaint(self, frame: Frame) -> bool:
+        return any(name in (*self._case.complaint.subjects, *self._case.complaint.parts) for name in frame.subjects)
 
     @staticmethod
     def _everything(frame: Frame) -> tuple[str, ...]:

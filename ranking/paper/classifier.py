@@ -9,6 +9,7 @@ from ranking.matrices import indicator, row_numbers
 from ranking.paper.ranker import Material
 
 L2 = 0.3
+"""The penalty is `L2 / 2` times the sum of the squared weights. The paper gives none for this baseline."""
 
 
 def classify(material: Material, training: Integers, test: Integers) -> Integers:

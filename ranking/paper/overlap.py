@@ -29,13 +29,18 @@ def weighted(texts: Texts, level: str, variants: Integers, questions: Integers) 
     return weights
 
 
-def overlap(pairs: Pairs, masks: Masks, weights: Weights) -> list[Floats]:
-    """Precision (the matched share of the text), recall (of the variant) and F-score, for each n and weighting."""
+def overlap(pairs: Pairs, masks: Masks, weights: Weights, *, f_scores: bool = True) -> list[Floats]:
+    """Precision (the matched share of the text), recall (of the variant) and F-score, for each n and weighting.
+
+    The paper lists no F-scores for its Meteor and concept families.
+    """
     features = []
     for size, weightings in weights.items():
         sides = list(zip(matched_grams(masks, size), (pairs.asked, pairs.compared), strict=True))
         for weighting in weightings:
             shares = weighting / np.maximum(weighting.sum(axis=1, keepdims=True), 1e-9)
             precision, recall = (np.einsum("ij,ij->i", shares[rows], matched) for matched, rows in sides)
-            features += [precision, recall, 2 * precision * recall / np.maximum(precision + recall, 1e-9)]
+            features += [precision, recall]
+            if f_scores:
+                features.append(2 * precision * recall / np.maximum(precision + recall, 1e-9))
     return features

@@ -84,11 +84,11 @@ class Comparison:
                 each for level in weights for each in overlap(pairs, masks[level], unweighted(texts, (1, 2, 3)))
             ],
             "weighting": [each for level in weights for each in overlap(pairs, masks[level], weights[level])],
-            "meteor": overlap(pairs, alignment, weights["exact"]),
+            "meteor": overlap(pairs, alignment, weights["exact"], f_scores=False),
             "concept": [
                 each
                 for gram_weights in (unweighted(texts, (1, 2)), weights["stem"])
-                for each in overlap(pairs, masks["concept"], gram_weights)
+                for each in overlap(pairs, masks["concept"], gram_weights, f_scores=False)
             ],
         }
         sparse = {

@@ -19,7 +19,7 @@ from ranking.interview.evidence import texts_of
 from ranking.interview.listener import Heard, main_ask
 from ranking.interview.meaning import texts_to_encode
 from ranking.interview.state import State
-from ranking.loglinear import Floats
+from ranking.loglinear import Booleans, Floats
 from ranking.questions.banked import Banked, blended, opinion_of
 from ranking.questions.examples import Examples
 from ranking.questions.held_out import HeldOut, decision_about_lines
@@ -28,6 +28,8 @@ from ranking.questions.store import VectorStore
 from ranking.questions.thresholds import ENOUGH_TEXTS, Thresholds, choose_thresholds, first_day_thresholds
 from ranking.questions.trials import CROSS_FITS, Trials
 from ranking.text import exact_key
+
+SHYEST_SHARE = 0.7
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,9 +80,8 @@ def fit_bank(
     progress: Callable[[float], None],
 ) -> tuple[Banked, tuple[HeldOut, ...], Thresholds]:
     """`own` holds what the patient's own ranker made of each trial, without having seen it."""
-    error_rate = banked.content.error_rate
     if not own:
-        return banked, (), first_day_thresholds(error_rate)
+        return banked, (), _thresholds(banked.content, np.zeros(0), np.zeros(0, bool))
     tried = _hear_trials(banked, asks, examples, trials, own, progress)
     parts = trials.parts(examples)
     rows = [labelled_rows(each.heard[each.main].chances, each.opinion, each.right) for each in tried]
@@ -93,14 +94,23 @@ def fit_bank(
     confidences = np.array([guess.confidence for guess in best])
     right = np.array([listener.will_do(guess.question, each.right) for guess, each in zip(best, tried, strict=True)])
     turns = ~examples.authored[trials.rows]
-    choose = choose_thresholds if turns.sum() >= ENOUGH_TEXTS else lambda *_: first_day_thresholds(error_rate)
     *levels, thresholds = (
-        choose(confidences[turns & (parts != part)], right[turns & (parts != part)], error_rate)
+        _thresholds(banked.content, confidences[turns & (parts != part)], right[turns & (parts != part)])
         for part in range(CROSS_FITS + 1)
     )
     banked = replace(banked, weights=weights)
     outcome = partial(_outcome, banked)
     return banked, tuple(map(outcome, tried, heard, (levels[part] for part in parts))), thresholds
+
+
+def _thresholds(corpus: Corpus, confidences: Floats, right: Booleans) -> Thresholds:
+    """From held-out turns, once there are enough."""
+    size = len(corpus.questions)
+    if len(right) < ENOUGH_TEXTS:
+        return first_day_thresholds(corpus.error_rate, size)
+    # The inbox offers the hardest turns first. Annotating those must not make the patient ask back at every turn.
+    shyest = first_day_thresholds(corpus.error_rate * SHYEST_SHARE, size)
+    return min(choose_thresholds(confidences, right, corpus.error_rate), shyest, key=lambda each: each.answer)
 
 
 def _hear_trials(

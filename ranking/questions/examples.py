@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ranking.copies import copy_groups
 from ranking.corpus import Corpus, Turn
 from ranking.loglinear import Booleans, Integers
 from ranking.text import tidy
@@ -51,16 +52,16 @@ class Examples:
             for i, question in enumerate(corpus.questions)
             for number, text in enumerate(question.variants)
         ]
-        fold = 0
+        copies, folds = copy_groups(corpus.dialogues), dict[int, int]()
         for number, dialogue in enumerate(corpus.dialogues):
             annotated = [at for at, turn in enumerate(dialogue.turns) if turn.questions or turn.out_of_scope]
+            fold = folds.setdefault(copies[number], len(folds) % FOLDS) if annotated else 0
             # What follows the last annotated turn is the context of nothing.
             for position, turn in enumerate(dialogue.turns[: max(annotated, default=-1) + 1]):
                 if missing := [name for name in turn.questions if name not in place]:
                     raise ValueError(f"Dialogue {dialogue.name} names “{missing[0]}”, which is not a question.")
                 questions = tuple(place[name] for name in dict.fromkeys(turn.questions))
-                rows.append(Example(turn, questions, fold % FOLDS, number, position))
-            fold += bool(annotated)
+                rows.append(Example(turn, questions, fold, number, position))
         answers = {response.response_class: response.text for response in reversed(corpus.responses)}
         return cls(
             tuple(rows),

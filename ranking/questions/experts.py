@@ -22,7 +22,14 @@ from ranking.questions.reading import Readings
 SHORTLIST = 20
 POINTED_AT_BONUS = 20
 """More than any other evidence adds up to, so that what a pattern or a wording points at is always shortlisted."""
-CLOSENESS_WEIGHTS = {"kernel": 0.5, "cosine": 0.3, "word_precision": 0.2, "match_length": 0.25, "exact": 1.0}
+CLOSENESS_WEIGHTS = {
+    "kernel": 0.5,
+    "cosine": 0.3,
+    "word_precision": 0.2,
+    "match_length": 0.25,
+    "longest_match": 0.12,
+    "exact": 1.0,
+}
 """The first three make a weighted mean. A pattern's match adds to it, and an identical wording fills it."""
 LOG_KERNEL_SCALE, LOG_KERNEL_FLOOR = 0.2, 0.1
 """The logarithm tells small kernel scores apart. It is about 0 at the scale, and the floor keeps it finite."""
@@ -109,6 +116,9 @@ class Experts:
         values = np.stack([column[rows, best] for column in columns], axis=-1, dtype=np.float32)
         _level_shared_wordings(values)
         closeness = closeness_of(values, kernel[rows, best], self.centroids.cosines(readings.vectors)[rows, best])
+        # The encoder reads every emoji as the same unknown sign, so a text with no word is like nothing but itself.
+        wordless = np.diff(readings.words.counts.indptr) == 0
+        closeness[wordless] *= values[wordless, :, COLUMN["exact"]]
         values = np.pad(values, [(0, 0), (0, 0), (0, len(SECOND_FEATURES))])
         return Shortlists(best, values, closeness, readings.longest_matches())
 
@@ -160,7 +170,9 @@ def fit_experts(
 
 def closeness_of(values: Floats, kernel: Floats, cosines: Floats) -> Floats:
     """From the shortlisted questions' features, kernel scores and cosines to their centroids."""
-    evidence = {name: values[:, :, COLUMN[name]] for name in ("word_precision", "match_length", "exact")}
+    evidence = {
+        name: values[:, :, COLUMN[name]] for name in ("word_precision", "match_length", "longest_match", "exact")
+    }
     evidence |= {"kernel": kernel, "cosine": cosines}
     return np.minimum(sum(weight * evidence[name] for name, weight in CLOSENESS_WEIGHTS.items()), 1)
 

@@ -58,6 +58,7 @@ class Lexicon:
         rules = Rules.of(corpus)
         written = [row.turn.text for row in examples.rows if row.dialogue is None]
         written += [member for concept in corpus.concepts for member in concept.members if member[:1] != "~"]
+        written += [concept.name for concept in corpus.concepts if concept.named]
         written += [*rules.patterns, *corpus.replacements, *corpus.replacements.values(), *corpus.facts.values()]
         typed = Counter(word for row in examples.rows if row.position is not None for word in words_of(row.turn.text))
         counts = Counter(word for text in written for word in words_of(text))
@@ -65,7 +66,7 @@ class Lexicon:
             counts.update(bank_of(corpus).words)
         english = english_counts() if typed else {}
         counts.update({word: n for word, n in typed.items() if n >= TIMES_TO_BE_A_WORD or word in english})
-        wordings = ((tidy(row.turn.text), row.questions) for row in examples.rows if row.questions)
+        wordings = (tidy(row.turn.text) for row in examples.rows if row.questions)
         return cls(rules, Speller(counts), choose_stand_ins(rules.named, wordings))
 
     def spell(self, text: str) -> str:

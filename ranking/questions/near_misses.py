@@ -16,6 +16,8 @@ EXTRA_WORDS = 2
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
 _DIGITS = {word: str(number) for number, word in enumerate(_NUMBERS.split()) if word != "one"}
 _NEGATIONS = word_set("not never no")
+_TELLING = word_set("when where why who ever other else")
+"""Small words that make another question."""
 _OF_A_SCALE = re.compile(r"\b(?:scale|out of|rate|score)\b")
 
 
@@ -56,11 +58,20 @@ def fits_closely(text: str, wordings: Sequence[str]) -> bool:
 
 def differ(first: str, second: str) -> bool:
     """Whether two questions differ in a slot, a subject or an aspect, and so cannot mean the same."""
-    frames = [load_bank().frame(text) for text in (first, second)]
-    if len({(frozenset(each.subjects), frozenset(each.aspects)) for each in frames}) > 1:
+    if _topic(first) != _topic(second):
         return True
     symbols = [set(re.findall(r"\w[+-](?!\w)", text)) for text in (first, second)]
     return _read(tidy(first)).slots != _read(tidy(second)).slots or symbols[0] != symbols[1]
+
+
+def subjects_of(text: str) -> frozenset[str]:
+    return _topic(text)[0]
+
+
+@lru_cache(maxsize=10_000)
+def _topic(text: str) -> tuple[frozenset[str], ...]:
+    frame, words = load_bank().frame(text), words_of(text)
+    return frozenset(frame.subjects), frozenset(frame.aspects), frozenset(frame.people), _TELLING.intersection(words)
 
 
 def _clashes(text: _Reading, wording: _Reading) -> set[int]:

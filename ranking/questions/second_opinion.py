@@ -78,6 +78,7 @@ def reconsider(
     best_shares = 1 / np.exp(totals - totals.max(axis=1, keepdims=True)).sum(axis=1)
     # An author's own wording is never in doubt, and if two questions share it only the dialogue may part them.
     rows = np.flatnonzero(among & (best_shares < SURE) & ~shortlists.values[:, :, COLUMN["exact"]].any(axis=1))
+    rows = rows[shortlists.closeness[rows].any(axis=1)]
     if not len(rows):
         return shortlists
     opinions = np.take_along_axis(ask(rows), shortlists.questions[rows, :, None], axis=1)

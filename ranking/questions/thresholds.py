@@ -10,8 +10,10 @@ from ranking.loglinear import Booleans, Floats
 
 CLARIFY_CONFIDENCE = 0.3
 ENOUGH_TEXTS = 200
-FIRST_DAY_LEVELS = {0.01: 0.95, 0.02: 0.8, 0.035: 0.6, 0.05: 0.45, 0.07: 0.3}
+FIRST_DAY_LEVELS = {0.01: 0.98, 0.02: 0.93, 0.035: 0.78, 0.05: 0.62, 0.07: 0.35}
 """For each error rate, the confidence at which the shared weights made about that many errors on unseen stations."""
+SCRIPT_LINES, MOST_CROWDED, CROWDING = 60, 6, 0.45
+"""With more questions than a script has, more are close to each other, and the odds to answer rise by this power."""
 # Fifty imagined texts, spread as calibrated confidences usually are, steady the choice when real ones are few.
 _IMAGINED = 1 - np.linspace(0, 1, 1001) ** 4
 _IMAGINED_WEIGHT = 50 / len(_IMAGINED)
@@ -28,9 +30,11 @@ class Thresholds:
         return "clarify" if confidence >= self.clarify else "fallback"
 
 
-def first_day_thresholds(error_rate: float) -> Thresholds:
+def first_day_thresholds(error_rate: float, questions: int) -> Thresholds:
     """For a patient with a bank, until enough of its turns are annotated."""
-    answer = float(np.interp(error_rate, list(FIRST_DAY_LEVELS), list(FIRST_DAY_LEVELS.values())))
+    level = float(np.interp(error_rate, list(FIRST_DAY_LEVELS), list(FIRST_DAY_LEVELS.values())))
+    odds = level / (1 - level) * float(np.clip(questions / SCRIPT_LINES, 1, MOST_CROWDED)) ** CROWDING
+    answer = odds / (1 + odds)
     return Thresholds(answer, min(answer, CLARIFY_CONFIDENCE))
 
 

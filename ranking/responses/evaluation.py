@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from ranking.copies import copy_groups
 from ranking.corpus import CLARIFY_CLASS, FALLBACK_CLASS, Corpus, Dialogue, Intention, Response
 from ranking.encoder import Encoder
 from ranking.evaluation import FOLDS
@@ -111,8 +112,9 @@ def splits(corpus: Corpus, test: Sequence[Dialogue] | None, folds: int) -> Itera
     if test is not None and scored:
         yield Split(corpus, {at: test[at] for at in scored})
         return
-    for fold in range(min(folds, len(scored))):
-        held = {at: dialogues[at] for at in scored[fold::folds]}
+    copies = copy_groups([dialogues[at] for at in scored])
+    for fold in range(min(folds, len(set(copies)))):
+        held = {at: dialogues[at] for at, group in zip(scored, copies, strict=True) if group % folds == fold}
         rest = tuple(dialogue for at, dialogue in enumerate(dialogues) if at not in held)
         yield Split(replace(corpus, dialogues=rest), held)
 

@@ -23,6 +23,7 @@ from ranking.responses.weights import Table, Weights
 
 DEFAULT_CLARIFY = "Do you mean {options}?"
 DEFAULT_FALLBACK = "Sorry, I don't understand. Could you ask that another way?"
+NOT_SURE_CLASS = "(not-sure)"
 REVISION = 1
 """Raise it when evidence is named or computed in another way, so that saved models are trained again."""
 
@@ -69,7 +70,8 @@ class ResponseRanker:
             situations = [self.observer.situation(exchange, question, history) for question in questions]
         choices = [self._answer(situation) for situation in situations]
         unanswered = tuple(choice.situation.question for choice in choices if not choice.response)
-        for name in [FALLBACK_CLASS] * bool(unanswered) + [DENY_PART_CLASS] * bool(exchange.denied):
+        unwritten = NOT_SURE_CLASS if self.chooser.repertoire.bank else FALLBACK_CLASS
+        for name in [unwritten] * bool(unanswered) + [DENY_PART_CLASS] * bool(exchange.denied):
             choices.append(self.chooser.choose(name, replace(situations[0], question=name, question_text=name)))
         return replace(exchange, unanswered=unanswered), choices
 

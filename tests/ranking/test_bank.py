@@ -49,7 +49,7 @@ def test_lines_get_their_questions_from_label_heading_and_complaint():
         Line("HPC", "N/V", "None."),
         Line("FH", "Diabetes", "My father has it."),
         Line("Allergies", "Drugs", "Penicillin."),
-        Line("DH", "", "I take ramipril."),
+        Line("Background", "Drugs", "I take ramipril."),
     ]
     described = describe_lines(BANK, lines)
     assert (described[1].subject, described[1].aspect) == ("cough", "onset")
@@ -57,7 +57,7 @@ def test_lines_get_their_questions_from_label_heading_and_complaint():
         "What brings you in today?",
         "When did the cough start?",
         "Have you been short of breath?",
-        "Have you had any nausea or vomiting?",
+        "Have you had any trouble with nausea or vomiting?",
         "Is there any diabetes in your family?",
         "Are you allergic to any medicines?",
         "Do you take any medications?",

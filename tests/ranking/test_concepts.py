@@ -87,3 +87,11 @@ def test_a_replacement_takes_either_apostrophe():
     replace = Replacer({"what's up": "what is wrong", "y’all": "you"})
 
     assert replace("What’s up with y'all") == "what is wrong with you"
+
+
+def test_a_concept_is_found_by_its_name_unless_that_is_only_a_handle():
+    index = ConceptIndex((*PILLS, Concept("pain_relief", ("~pill",)), Concept("habit", ("smoke",), named=False)))
+
+    assert index.concepts_in("any opioids") == {"opioid", "addictive", "pill", "drug", "pain_relief"}
+    assert index.concepts_in("any pain relief") == {"pain_relief"}
+    assert not index.concepts_in("a habit")

@@ -175,7 +175,7 @@ def test_a_rejoinder_is_answered_only_after_its_question():
 @pytest.mark.parametrize("options", [{}, {"encoder": None}])
 def test_a_new_concept_member_works_although_no_variant_has_it(brand, options):
     others = tuple(Question(f"Do you take {drug}?") for drug in ("aspirin", "insulin", "vitamins"))
-    concepts = Concept("nsaid", ("ibuprofen", brand)), Concept("drug", ("~nsaid", "aspirin", "insulin"))
+    concepts = Concept("ibuprofen", (brand,)), Concept("drug", ("~ibuprofen", "aspirin", "insulin"))
     corpus = replace(CLINIC, questions=(*CLINIC.questions, *others), concepts=concepts)
 
     assert ask(train(corpus, **options).ranker, f"do you take {brand}").questions == (IBUPROFEN,)
