@@ -11,7 +11,7 @@ from ranking.bank import Bank, bank_of
 from ranking.corpus import Corpus
 from ranking.exchange import Exchange
 from ranking.interview.asks import Ask, split_asks
-from ranking.interview.blend import REASONS, Opinion, blend
+from ranking.interview.blend import OWN, REASONS, Opinion, blend
 from ranking.interview.case import Case
 from ranking.interview.evidence import Witness
 from ranking.interview.listener import Heard, Listener, main_ask
@@ -90,7 +90,7 @@ class Banked:
         totals: dict[str, float] = {}
         if opinion is not None and self.weights is not None and rival is not None:
             features = opinion.features(heard.chances)
-            totals = dict(zip(REASONS[1:], (self.weights * (features[winner] - features[rival]))[1:], strict=True))
+            totals = dict(zip(REASONS[OWN:], (self.weights * (features[winner] - features[rival]))[OWN:], strict=True))
         evidence, places = heard.evidence, heard.evidence.lines.tolist()
         if winner in places:
             rows = inputs(evidence.of_lines, evidence.of_ask)[0]

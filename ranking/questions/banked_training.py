@@ -83,17 +83,16 @@ def fit_bank(
     if not own:
         return banked, (), _thresholds(banked.content, np.zeros(0), np.zeros(0, bool))
     tried = _hear_trials(banked, asks, examples, trials, own, progress)
-    parts = trials.parts(examples)
+    parts, turns = trials.parts(examples), ~examples.authored[trials.rows]
     rows = [labelled_rows(each.heard[each.main].chances, each.opinion, each.right) for each in tried]
     *unseen, weights = (
-        fit_blend(list(compress(rows, trials.trainable & (parts != part)))) for part in range(CROSS_FITS + 1)
+        fit_blend(list(compress(rows, trials.trainable & (parts != part))), int(turns.sum())) for part in range(CROSS_FITS + 1)
     )
     listener = banked.listener
     heard = [_blend_main(each, unseen[part]) for each, part in zip(tried, parts, strict=True)]
     best = [listener.guesses(asked, each.main)[0] for asked, each in zip(heard, tried, strict=True)]
     confidences = np.array([guess.confidence for guess in best])
     right = np.array([listener.will_do(guess.question, each.right) for guess, each in zip(best, tried, strict=True)])
-    turns = ~examples.authored[trials.rows]
     *levels, thresholds = (
         _thresholds(banked.content, confidences[turns & (parts != part)], right[turns & (parts != part)])
         for part in range(CROSS_FITS + 1)

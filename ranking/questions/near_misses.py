@@ -16,7 +16,7 @@ EXTRA_WORDS = 2
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
 _DIGITS = {word: str(number) for number, word in enumerate(_NUMBERS.split()) if word != "one"}
 _NEGATIONS = word_set("not never no")
-_TELLING = word_set("when where why who ever other else")
+_TELLING = word_set("what how when where why who ever other else")
 """Small words that make another question."""
 _OF_A_SCALE = re.compile(r"\b(?:scale|out of|rate|score)\b")
 

@@ -21,7 +21,7 @@ from ranking.questions.store import VectorStore
 from ranking.questions.thresholds import Thresholds
 from ranking.spelling import Speller
 
-REVISION = 2
+REVISION = 3
 """Raise it when a text is read, or a feature computed, in another way, and none of the settings below shows that."""
 
 PARTS = (
