@@ -83,6 +83,8 @@ def weights_digest() -> str:
 
 @cache
 def shipped_network(*, encoder: bool) -> Network:
-    """Fitted by `benchmarks.fit_shared_weights`."""
+    """Fitted by `benchmarks.fit_shared_weights` on the interviews of Fareez and others (2022) and of PriMock57
+    (Papadopoulos Korfiatis and others, 2022), both CC BY 4.0, and of Jin and others (2017), Apache-2.0.
+    """
     with (files("ranking.interview") / weights_file(encoder=encoder)).open("rb") as file, np.load(file) as arrays:
         return Network.from_arrays(arrays)

@@ -86,7 +86,8 @@ def fit_bank(
     parts, turns = trials.parts(examples), ~examples.authored[trials.rows]
     rows = [labelled_rows(each.heard[each.main].chances, each.opinion, each.right) for each in tried]
     *unseen, weights = (
-        fit_blend(list(compress(rows, trials.trainable & (parts != part))), int(turns.sum())) for part in range(CROSS_FITS + 1)
+        fit_blend(list(compress(rows, trials.trainable & (parts != part))), int(turns.sum()))
+        for part in range(CROSS_FITS + 1)
     )
     listener = banked.listener
     heard = [_blend_main(each, unseen[part]) for each, part in zip(tried, parts, strict=True)]
