@@ -18,9 +18,40 @@ def shared():
     return SHARED
 
 
+@pytest.fixture(scope="session")
+def prepare(tmp_path_factory):
+    """Gives the installation that some commands leave behind. Each list of commands is run once."""
+    made = {}
+
+    def prepared(*commands):
+        if commands not in made:
+            made[commands] = Installation(tmp_path_factory.mktemp("prepared"))
+            for command in commands:
+                made[commands].run(*command)
+        return made[commands]
+
+    yield prepared
+    for installation in made.values():
+        installation.remove()
+
+
 @pytest.fixture
-def bedside(tmp_path):
+def bedside(tmp_path, prepare):
     """An empty installation, for tests that run the command or the server."""
-    installation = Installation(tmp_path)
+    installation = Installation(tmp_path).copy_from(prepare(("backup", "empty.zip")))
     yield installation
     installation.remove()
+
+
+@pytest.fixture
+def course_site():
+    from tests.course_site import CourseSite
+
+    with CourseSite() as site:
+        site.people = {
+            "t1": ("Tess Teacher", "instructor"),
+            "s1": ("Sam Rivera", "student"),
+            "s2": ("Jo Park", "student"),
+        }
+        yield site
+        site.shutdown()

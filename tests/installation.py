@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import signal
 import socket
 import subprocess
@@ -83,6 +84,14 @@ class Installation:
             number = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw")) + 1
             self.environment["REDIS_URL"] = urlsplit(os.environ["REDIS_URL"])._replace(path=f"/{number}").geturl()
             redis.from_url(self.environment["REDIS_URL"]).flushdb()
+
+    def copy_from(self, other):
+        """Start from another's data, which is much quicker than migrating, importing and training again."""
+        shutil.copytree(other.folder / "home", self.folder / "home", dirs_exist_ok=True)
+        if self.database:
+            self._on_postgres(f"DROP DATABASE {self.database}")
+            self._on_postgres(f"CREATE DATABASE {self.database} TEMPLATE {other.database}")
+        return self
 
     def run(self, *arguments, stdin="", status=0, **environment):
         done = subprocess.run(

@@ -17,6 +17,8 @@ from authoring.site.settings import DATABASES, HOME  # noqa: E402
 
 # Long enough that a page never has to come back for its import.
 IMPORT_WAIT_SECONDS = 120
+# Open edX's LTI library reads this.
+PLATFORM_NAME = "A course site"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # A job's heartbeat has its own connection, which needs the database on disk.

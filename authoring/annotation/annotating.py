@@ -29,6 +29,10 @@ def annotate(character: Character, decided: Mapping[int, Verdict], *, by: User, 
     return changes.action
 
 
+def settle_turn(changes: Recorder, turn: Turn, verdict: Verdict) -> None:
+    _annotate(changes, [turn], {turn.pk: verdict}, settle=True)
+
+
 def question_from(
     character: Character, turn_ids: Collection[int], text: str, *, by: User
 ) -> tuple[Question, Action | None]:

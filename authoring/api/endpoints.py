@@ -13,11 +13,13 @@ from ninja.security import HttpBearer
 from authoring.accounts.models import ApiToken
 from authoring.accounts.tokens import find_token
 from authoring.api import schemas
+from authoring.assessment.assignments import unreleased_exams
+from authoring.assessment.attempts import finish
 from authoring.assessment.grading import grade_dialogue
 from authoring.base.apart import run_apart
 from authoring.base.downloads import download
 from authoring.base.errors import Refusal, as_refusal
-from authoring.chat.turns import find_chat, finish_dialogue, start_dialogue, take_turn
+from authoring.chat.turns import find_chat, start_dialogue, take_turn
 from authoring.dialogues.logs import described
 from authoring.dialogues.models import Dialogue
 from authoring.exchange import importing
@@ -88,7 +90,7 @@ api.add_exception_handler(Http404, lambda request, _: _error(request, "This char
 
 
 def _dialogue(request: TokenRequest, dialogue_id: str) -> Dialogue:
-    if dialogue := find_chat(dialogue_id, character_id=request.auth.character_id):
+    if dialogue := find_chat(dialogue_id, request.auth.character_id):
         return dialogue
     raise Http404
 
@@ -103,21 +105,37 @@ def start_a_dialogue(request: TokenRequest, body: schemas.NewDialogue | None = N
 @api.post("/dialogues/{dialogue_id}/turns", response=_or_error(schemas.Turn), tags=["Chat"])
 def send_a_turn(request: TokenRequest, dialogue_id: str, body: schemas.NewTurn) -> dict[str, Any]:
     log = take_turn(_dialogue(request, dialogue_id), body.text, body.request_id)
-    return described(log.exchange, log.texts) | {"model": log.model}
+    hidden = (
+        {"question": "", "questions": [], "question_ids": [], "alternatives": []} if _is_under_embargo(request) else {}
+    )
+    return described(log.exchange, log.texts) | hidden | {"model": log.model}
+
+
+def _is_under_embargo(request: TokenRequest) -> bool:
+    """A chat token may be in a learner's hands. A full one can export the checklist anyway."""
+    return request.auth.scope == ApiToken.Scope.CHAT and bool(unreleased_exams(request.auth.character_id))
 
 
 @api.post("/dialogues/{dialogue_id}/finish", response=_or_error(schemas.Score), tags=["Chat"])
 def finish_and_score(request: TokenRequest, dialogue_id: str) -> dict[str, Any]:
     """Call it again for the score after any corrections."""
     dialogue = _dialogue(request, dialogue_id)
-    finish_dialogue(dialogue)
+    finish(dialogue)
+    if _is_under_embargo(request):
+        return {"score": None, "earned": 0, "possible": 0, "items": [], "withheld": True}
     grade = grade_dialogue(dialogue)
     items = [
-        {"question": item.question.text, "section": section, "weight": item.weight, "covered": covered}
+        {"question": mark.item.name, "section": section, "weight": mark.item.weight, "covered": mark.earned}
         for section, marks in grade.sections
-        for item, covered in marks
+        for mark in marks
     ]
-    return {"score": grade.score, "earned": grade.earned, "possible": grade.possible, "items": items}
+    return {
+        "score": grade.score,
+        "earned": grade.earned,
+        "possible": grade.possible,
+        "items": items,
+        "flag": grade.suspicion,
+    }
 
 
 @api.post("/import", response=_or_error(schemas.Imported), auth=Token(full=True), tags=["Content"], url_name="import")

@@ -56,6 +56,8 @@ class Score(Schema):
     earned: float
     possible: float
     items: list[Item]
+    withheld: bool = Field(False, description="An exam on this character is not over, so a chat token gets no marks.")
+    flag: str = Field("", description="Why this does not look like an interview, if it does not.")
 
 
 class Imported(Schema):

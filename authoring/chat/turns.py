@@ -5,6 +5,7 @@ import threading
 from contextlib import nullcontext, suppress
 from datetime import timedelta
 from functools import lru_cache
+from typing import Any
 
 from django.db import IntegrityError, connection, transaction
 from django.utils import timezone
@@ -17,7 +18,7 @@ from authoring.content.models import Character
 from authoring.dialogues.logs import Log, log_from_json, log_to_json
 from authoring.dialogues.models import Dialogue, Learner, Turn
 from authoring.training.encoders import needing_encoder
-from authoring.training.store import load, published_model
+from authoring.training.store import answering_model, load
 from ranking.inbox import only_picks
 
 # The limits are on a dialogue and on a character, never on an address: a classroom shares one.
@@ -30,29 +31,27 @@ LOGS_IN_MEMORY = 20_000
 _writing = threading.Lock()
 
 
-def start_dialogue(character: Character, learner: str) -> Dialogue:
-    published_model(character.pk)
-    learner = checked(learner, "name", NAME_LIMIT) if key_of(learner) else ""
-    if (
-        character.dialogues.filter(started__gt=timezone.now() - MINUTE).exclude(token=None).count()
-        >= DIALOGUES_A_MINUTE
-    ):
+def start_dialogue(character: Character, learner: Learner | str, **rules: Any) -> Dialogue:
+    """A typed name makes a new learner. `rules` are columns of the dialogue, such as its deadline."""
+    answering_model(character.pk, rules.get("model_number"))
+    recent = character.dialogues.filter(started__gt=timezone.now() - MINUTE).exclude(token=None)
+    if recent.count() >= DIALOGUES_A_MINUTE:
         raise TooFast("Too many interviews have just been started. Try again in a minute.")
     with transaction.atomic():
-        person = Learner.objects.create(name=learner) if learner else None
-        dialogue = character.dialogues.create(learner=person, token=new_token())
+        person = learner if isinstance(learner, Learner) else _new_learner(learner)
+        dialogue = character.dialogues.create(learner=person, token=new_token(), **rules)
         dialogue.name = f"chat {dialogue.pk}"
         dialogue.save(update_fields=["name"])
     return dialogue
 
 
-def find_chat(token: str, *, character_id: int = 0, link: str = "") -> Dialogue | None:
-    """The dialogue with this token, if it is of that character, or of the one that is shared by that link."""
-    query = """
-        SELECT chat.* FROM dialogues_dialogue chat JOIN content_character owner ON owner.id = chat.character_id
-        WHERE chat.token = %s AND (owner.id = %s OR owner.share_token = %s) AND NOT owner.deleted
-    """
-    return next(iter(Dialogue.objects.raw(query, [token, character_id, link])), None)
+def _new_learner(name: str) -> Learner | None:
+    return Learner.objects.create(name=checked(name, "name", NAME_LIMIT)) if key_of(name) else None
+
+
+def find_chat(token: str, character_id: int) -> Dialogue | None:
+    query = "SELECT * FROM dialogues_dialogue WHERE token = %s AND character_id = %s"
+    return next(iter(Dialogue.objects.raw(query, [token, character_id])), None)
 
 
 def take_turn(dialogue: Dialogue, text: str, request_id: str = "") -> Log:
@@ -77,7 +76,7 @@ def _take_turn(dialogue: Dialogue, text: str, request_id: str) -> Log:
                 raise Clash("That request id was already used for another message. Give each message its own.")
             return log
     _check_may_go_on(dialogue, len(earlier))
-    model, history = published_model(dialogue.character_id), [log.exchange for log, _ in earlier]
+    model, history = answering_model(dialogue.character_id, dialogue.model_number), [log.exchange for log, _ in earlier]
     with needing_encoder():
         loaded = load(model)
         log = Log.of(answer(loaded, text, history), model.number, loaded.texts)
@@ -95,9 +94,15 @@ def _stored_log(text: str, stored: str) -> Log:
     return log_from_json(text, json.loads(stored))
 
 
-def _check_may_go_on(dialogue: Dialogue, turns: int) -> None:
+def check_is_open(dialogue: Dialogue) -> None:
+    if dialogue.deadline and dialogue.deadline <= timezone.now():
+        raise Refusal("The time is up. What you sent before now has been kept.")
     if dialogue.finished:
         raise Refusal("This interview has finished. Start another to go on.")
+
+
+def _check_may_go_on(dialogue: Dialogue, turns: int) -> None:
+    check_is_open(dialogue)
     if turns >= TURNS_A_DIALOGUE:
         raise Refusal(f"An interview can have at most {TURNS_A_DIALOGUE:,} turns. Finish this one.")
     if turns >= TURNS_A_MINUTE and dialogue.turns.filter(created__gt=timezone.now() - MINUTE).count() >= TURNS_A_MINUTE:
@@ -105,5 +110,6 @@ def _check_may_go_on(dialogue: Dialogue, turns: int) -> None:
 
 
 def finish_dialogue(dialogue: Dialogue) -> None:
-    Dialogue.objects.filter(pk=dialogue.pk, finished=None).update(finished=timezone.now())
+    now = timezone.now()
+    Dialogue.objects.filter(pk=dialogue.pk, finished=None).update(finished=min(now, dialogue.deadline or now))
     dialogue.refresh_from_db(fields=["finished"])

@@ -15,10 +15,9 @@ from authoring.commands.children import SOCKET, Child, end_with_parent
 from authoring.commands.web_server import answer_requests, listen
 from authoring.editing.characters import namesakes
 from authoring.exchange.samples import DEMO_NAME, create_sample
-from authoring.history.large import take_back_abandoned
 from authoring.training.broker import prepare_broker
-from authoring.training.files import sweep_files
-from authoring.training.jobs import request_job, rescue_jobs, retrain_edited_characters
+from authoring.training.jobs import request_job
+from authoring.worker.upkeep import keep_up
 
 logger = logging.getLogger(__name__)
 ROUND_SECONDS = 2
@@ -66,10 +65,7 @@ def _look_after(children: list[Child]) -> None:
         try:
             for child in children:
                 child.keep_running()
-            rescue_jobs()
-            take_back_abandoned()
-            retrain_edited_characters()
-            sweep_files()
+            keep_up()
         except Exception:
             logger.exception("The jobs could not be checked")
             close_old_connections()

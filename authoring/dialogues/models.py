@@ -25,6 +25,11 @@ class Dialogue(models.Model):
     """Whoever holds it may go on with the chat. An imported dialogue has none."""
     started = models.DateTimeField(default=timezone.now)
     finished = models.DateTimeField(null=True)
+    link = models.CharField(max_length=64, blank=True)
+    """The open link under which it began. It goes on only for as long as that link does."""
+    deadline = models.DateTimeField(null=True, db_index=True)
+    model_number = models.PositiveIntegerField(null=True)
+    """The model that answers it, where that is not whichever is published."""
 
     class Meta:
         ordering = ["pk"]

@@ -1,6 +1,7 @@
 """Moving wordings between questions: move, split and merge."""
 
 from collections.abc import Collection, Sequence
+from typing import Any
 
 from django.contrib.auth.models import User
 
@@ -73,14 +74,22 @@ def _merge(changes: Recorder, source: Question, into: Question) -> None:
     _move_variants(changes, list(source.variants.all()), into)
     create_variants(changes, into, [source.text])
     for relation, rows in dependants_of(Question, [source.pk]):
-        if not (relation.one_to_one and relation.field.model._base_manager.filter(question=into).exists()):
-            changes.update(rows, **{relation.field.attname: into.pk})
+        changes.update(
+            [row for row in rows if not _joins_twin(changes, row, into)], **{relation.field.attname: into.pk}
+        )
     changes.add(FormerName(question=into, key=source.key))
     changes.add(Merge(question=into, uid=source.uid))
     if source.response_class_id and not Response.objects.filter(response_class=into.response_class_id).exists():
         changes.update([into], response_class_id=source.response_class_id)
     changes.update([into], topic_id=into.topic_id or source.topic_id, pattern=joined_pattern(into, source))
     changes.delete([source])
+
+
+def _joins_twin(changes: Recorder, row: Any, into: Question) -> bool:
+    """A list, such as a checklist, holds a question once. Its rows say how two of them become one."""
+    if twin := hasattr(row, "twin_under") and row.twin_under(into):
+        changes.update([twin], **twin.absorbing(row))
+    return bool(twin)
 
 
 def _move(changes: Recorder, source: Question, texts: Collection[str], to: Question) -> None:

@@ -9,9 +9,12 @@ from django.db.models import Count, F, Q
 from django.utils import timezone
 
 from authoring.annotation.cards import suggested_question
+from authoring.assessment.models import Appeal, Remarks, Tick
+from authoring.base.grouping import grouped
 from authoring.base.wording import key_of
 from authoring.content.locking import locked, refuse_while_saving
 from authoring.content.models import Character, PinnedCheck, Variant
+from authoring.courses.models import Enrolment
 from authoring.dialogues.models import AlsoAsked, Annotation, Dialogue, Learner, Turn
 from authoring.erasure.purging import digest, leave_nothing_on_disk
 from authoring.erasure.traces import (
@@ -35,7 +38,11 @@ def namesakes(dialogue: Dialogue) -> list[Dialogue]:
     """The dialogues of other learners who gave the same name. Only a person can tell whether they are one."""
     if dialogue.learner is None:
         return []
-    others = dialogue.character.dialogues.exclude(learner=None).exclude(learner=dialogue.learner)
+    others = (
+        dialogue.character.dialogues.filter(attempt__assignment=None)
+        .exclude(learner=None)
+        .exclude(learner=dialogue.learner)
+    )
     named = others.select_related("learner").annotate(size=Count("turns")).order_by("pk")
     return [each for each in named if key_of(each.learner_name) == key_of(dialogue.learner_name)]
 
@@ -54,6 +61,11 @@ def erase_learners(character: Character, chosen: Sequence[Dialogue], *, by: User
         traces.ids[ANNOTATIONS] = set(Annotation.objects.filter(turn__in=turns).values_list("pk", flat=True))
         further = AlsoAsked.objects.filter(annotation__turn__in=turns)
         traces.ids[ALSO_ASKED] = set(further.values_list("pk", flat=True))
+        for table in (Tick, Remarks):
+            traces.ids[table._meta.label_lower] = set(
+                table.objects.filter(dialogue__in=dialogues).values_list("pk", flat=True)
+            )
+        traces.ids[Appeal._meta.label_lower] = set(Appeal.objects.filter(turn__in=turns).values_list("pk", flat=True))
         typed = [(text, turn.created) for turn in turns for text in (turn.text, suggested_question(turn))]
         said = earliest([*traces.find_deleted_rows(character, turns), *typed])
         family = _with_copies(character)
@@ -64,7 +76,7 @@ def erase_learners(character: Character, chosen: Sequence[Dialogue], *, by: User
         first_said = min(said.values(), default=timezone.now())
         older = {text for text, when in written.items() if when < first_said}
         Dialogue.objects.filter(pk__in=traces.ids[DIALOGUES]).delete()
-        Learner.objects.filter(pk__in=learners, dialogues=None).delete()
+        Learner.objects.filter(pk__in=learners, dialogues=None, enrolment=None).delete()
         character.jobs.filter(kind=Job.Kind.IMPORT).update(state=Job.State.CANCELLED, result=None, message="")
         for each in family:
             traces.find_edited_wordings(each, older)
@@ -72,6 +84,14 @@ def erase_learners(character: Character, chosen: Sequence[Dialogue], *, by: User
             if traces.scrub_history(each) or (each == character and traces.ids[ANNOTATIONS]):
                 _purge_models(each, min(dialogue.started for dialogue in dialogues), traces, by)
     transaction.on_commit(leave_nothing_on_disk)
+
+
+def erase_enrolled(enrolment: Enrolment, *, by: User) -> None:
+    """From the course, and from every character that they talked to in it."""
+    for character, dialogues in grouped((each.character, each) for each in enrolment.learner.dialogues.all()).items():
+        erase_learners(character, dialogues, by=by)
+    enrolment.learner.delete()
+    leave_nothing_on_disk()
 
 
 def _said_by_others(character: Character, dialogues: Sequence[Dialogue]) -> set[str]:
@@ -86,6 +106,10 @@ def _delete_wordings(character: Character, traces: Traces) -> None:
         rows, theirs = table.objects.filter(question__character=character), traces.ids[table._meta.label_lower]
         theirs |= {pk for pk, text in rows.values_list("pk", "text") if wording(text) in wordings}
         rows.filter(pk__in=theirs).delete()
+    for addition in character.bank_additions.all():
+        if len(kept := [text for text in addition.wordings if wording(text) not in wordings]) < len(addition.wordings):
+            character.bank_additions.filter(pk=addition.pk).update(wordings=kept)
+            traces.ids[addition._meta.label_lower].add(addition.pk)
 
 
 def _with_copies(character: Character) -> list[Character]:

@@ -47,6 +47,7 @@ def _without(corpus: ranking.Corpus, erased: Collection[str]) -> ranking.Corpus:
     return replace(
         corpus,
         questions=tuple(replace(question, variants=kept(question.variants)) for question in corpus.questions),
+        bank_extension=tuple(replace(entry, wordings=kept(entry.wordings)) for entry in corpus.bank_extension),
         dialogues=tuple(
             each for each in corpus.dialogues if not any(digest(turn.text) in erased for turn in each.turns)
         ),

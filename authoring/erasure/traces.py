@@ -64,7 +64,7 @@ class Traces:
         for step in Step.objects.filter(action__character=character, table__in=list(self.ids)):
             kept = {pk: noted for pk, noted in step.rows.items() if int(pk) not in self.ids[step.table]}
             if len(kept) < len(step.rows):
-                taught |= step.table in (ANNOTATIONS, VARIANTS, CHECKS)
+                taught |= step.table in (ANNOTATIONS, VARIANTS, CHECKS, "stations.bankaddition")
                 step.rows = kept
                 step.save(update_fields=["rows"])
         if quotation := _quotations_of(self.wordings | self.edited):

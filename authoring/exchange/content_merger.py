@@ -41,6 +41,7 @@ from authoring.editing.questions import rename_question
 from authoring.editing.rows import ensure_named
 from authoring.exchange.outcome import Outcome
 from authoring.exchange.package import Package
+from authoring.exchange.stage_merger import merge_stages
 from authoring.history.recorder import Recorder
 from authoring.reports.models import Dismissal
 from ranking import corpus
@@ -63,6 +64,7 @@ class ContentMerger:
         self._questions(package.questions)
         self._lists(package)
         self._checklist(package)
+        self.outcome.added["stage item"] += merge_stages(self.changes, package.stages)
         self._concepts(package.concepts)
         self._pairs(Fact, "fact", package.facts)
         self._pairs(Replacement, "replacement", package.replacements)
@@ -187,7 +189,15 @@ class ContentMerger:
                 raise Refusal(f"The checklist weight of {quoted(entry.question)} must be more than 0.")
             if (question := self.questions[entry.question]).pk not in listed:
                 listed.add(question.pk)
-                new.append(ChecklistItem(question=question, section=one_line(entry.section), weight=entry.weight))
+                new.append(
+                    ChecklistItem(
+                        question=question,
+                        section=one_line(entry.section),
+                        weight=entry.weight,
+                        critical=entry.critical,
+                        why=checked_prose(entry.why, "reason"),
+                    )
+                )
         self.outcome.added["checklist item"] += len(self.changes.create(new))
 
     def _concepts(self, entries: list[corpus.Concept]) -> None:

@@ -14,6 +14,7 @@ from authoring.dialogues.logs import log_from_json
 from authoring.dialogues.models import Annotation, Turn
 from authoring.dialogues.verdicts import each_verdict
 from authoring.exchange.package import ChecklistEntry, Label, LoggedDialogue, LoggedTurn, Package, ScriptPassage
+from authoring.exchange.stage_merger import gather_stages
 from authoring.reports.models import Dismissal
 from authoring.stations.values import bank_extension, bank_name
 
@@ -58,9 +59,12 @@ def gather_content(character: Character, *, ids: bool = False) -> Package:
             for row in character.passages.select_related("question")
         ],
         kept_apart=dict(by_question(Dismissal, "other__text")),
+        stages=gather_stages(character) if ids else [],
         checklist=[
-            ChecklistEntry(text, section, weight, tuple(dict.fromkeys(alternatives[text])))
-            for text, section, weight in checklist.values_list("question__text", "section", "weight")
+            ChecklistEntry(text, section, weight, tuple(dict.fromkeys(alternatives[text])), critical, why)
+            for text, section, weight, critical, why in checklist.values_list(
+                "question__text", "section", "weight", "critical", "why"
+            )
         ],
     )
 

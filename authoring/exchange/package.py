@@ -56,6 +56,22 @@ class ChecklistEntry:
     weight: float = 1
     alternatives: tuple[str, ...] = ()
     """Other questions that earn it."""
+    critical: bool = False
+    why: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class StageEntry:
+    stage: str
+    name: str
+    synonyms: tuple[str, ...] = ()
+    finding: str = ""
+    weight: float = 1
+    critical: bool = False
+    why: str = ""
+    within: int | None = None
+    picture: str = ""
+    """A JPEG, in base 64."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,6 +108,7 @@ class Package:
     accepted_overlaps: dict[str, list[str]] = field(default_factory=dict)
     kept_apart: dict[str, list[str]] = field(default_factory=dict)
     checklist: list[ChecklistEntry] = field(default_factory=list)
+    stages: list[StageEntry] = field(default_factory=list)
     dialogues: list[LoggedDialogue] = field(default_factory=list)
     bank: str = ""
     bank_additions: list[BankEntry] = field(default_factory=list)

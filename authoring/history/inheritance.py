@@ -40,5 +40,5 @@ def inheritance(character: Character) -> Inheritance:
         character.description if character.description in copied else "",
         unchanged("content.response", "text"),
         unchanged("content.fact", "value"),
-        unchanged("assessment.checklistitem"),
+        unchanged("assessment.checklistitem") + unchanged("assessment.stageitem"),
     )

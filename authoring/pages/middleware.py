@@ -41,7 +41,7 @@ class LivePageMiddleware:
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         refusal = as_refusal(error)
-        return _refused(request, refusal) if refusal else None
+        return refused(request, refusal) if refusal else None
 
 
 def health_first(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
@@ -59,11 +59,11 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     }
     for fault, limit in limits.items():
         if isinstance(exception, fault):
-            return _refused(request, Refusal(f"One request can hold at most {limit}. Send it in parts."))
+            return refused(request, Refusal(f"One request can hold at most {limit}. Send it in parts."))
     return defaults.bad_request(request, exception)
 
 
-def _refused(request: HttpRequest, error: Refusal) -> HttpResponse:
+def refused(request: HttpRequest, error: Refusal) -> HttpResponse:
     if (
         "HX-Request" in request.headers
         or request.content_type == "application/json"

@@ -1,10 +1,10 @@
 """The tabs of a character, and the pages under each."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from django.urls import reverse
 
-from authoring.accounts.access import MemberRequest
 from authoring.accounts.models import Role
 
 
@@ -14,22 +14,24 @@ class Link:
     view: str
     """It is the current link on any page whose address starts with this view's, unless another's is longer."""
     role: Role = Role.AUTHOR
+    is_tucked_away: bool = False
+    """It is under "More", so that a new author sees only a few places."""
 
 
 MENUS = {
     "character": [
         Link("Script", "script"),
         Link("Questions", "questions"),
-        Link("Responses", "response-classes"),
-        Link("Concepts", "concepts"),
         Link("Annotate", "inbox", Role.ANNOTATOR),
         Link("Report", "report"),
-        Link("Models", "models"),
         Link("Class", "class"),
-        Link("Import & export", "exchange"),
-        Link("History", "history"),
-        Link("Settings", "settings"),
-        Link("People", "people", Role.OWNER),
+        Link("Responses", "response-classes", is_tucked_away=True),
+        Link("Concepts", "concepts", is_tucked_away=True),
+        Link("Models", "models", is_tucked_away=True),
+        Link("Import & export", "exchange", is_tucked_away=True),
+        Link("History", "history", is_tucked_away=True),
+        Link("Settings", "settings", is_tucked_away=True),
+        Link("People", "people", Role.OWNER, is_tucked_away=True),
     ],
     "script": [
         Link("Lines", "script"),
@@ -60,12 +62,32 @@ MENUS = {
         Link("Confidence", "report-confidence"),
         Link("What would help", "report-evaluation"),
     ],
-    "class": [Link("Learners", "class"), Link("Checklist", "checklist"), Link("Turns to review", "grade-review")],
+    "class": [
+        Link("Learners", "class"),
+        Link("Checklist", "checklist"),
+        Link("Stages", "stages"),
+        Link("Turns to review", "grade-review"),
+    ],
+    "assignment": [
+        Link("Attempts", "assignment:class"),
+        Link("Rules", "assignment:rules"),
+        Link("Checklist", "assignment:checklist"),
+        Link("Turns to review", "assignment:grade-review"),
+    ],
+    "course": [
+        Link("Assignments", "course"),
+        Link("Learners", "course-learners"),
+        Link("Gradebook", "gradebook"),
+        Link("Settings", "course-settings"),
+    ],
 }
 
 
-def links(request: MemberRequest, menu: str) -> list[tuple[str, str, bool]]:
-    allowed = [link for link in MENUS[menu] if request.membership.role >= link.role]
-    addresses = {link.label: reverse(link.view, args=[request.character.pk]) for link in allowed}
+def links(request: Any, menu: str) -> list[tuple[Link, str, bool]]:
+    """Each with its address, and whether it is the current one."""
+    of_a_course = menu in ("course", "assignment")
+    allowed = [link for link in MENUS[menu] if of_a_course or request.membership.role >= link.role]
+    owner = getattr(request, menu) if of_a_course else request.character
+    addresses = {link: reverse(link.view, args=[owner.pk]) for link in allowed}
     current = max((address for address in addresses.values() if request.path.startswith(address)), key=len, default="")
-    return [(label, address, address == current) for label, address in addresses.items()]
+    return [(link, address, address == current) for link, address in addresses.items()]

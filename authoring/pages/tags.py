@@ -10,11 +10,13 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from authoring.annotation.cards import shown_text
+from authoring.base.grouping import grouped
 from authoring.base.wording import counted
 from authoring.dialogues.models import Dialogue, Turn
 from authoring.dialogues.privacy import without_name
 from authoring.history.changes import texts_changed
 from authoring.history.models import Action
+from authoring.pages.assessment.scope import address
 from authoring.pages.navigation import links
 from authoring.training.status import character_status
 
@@ -43,7 +45,8 @@ def ago(moment: datetime) -> str:
 
 @register.inclusion_tag("navigation.html", takes_context=True)
 def navigation(context: template.Context, menu: str) -> dict[str, Any]:
-    return {"links": links(context["request"], menu)}
+    shown = grouped((link.is_tucked_away, (link.label, *rest)) for link, *rest in links(context["request"], menu))
+    return {"links": shown[False], "more": shown[True], "is_in_more": any(current for *_, current in shown[True])}
 
 
 @register.simple_tag(takes_context=True)
@@ -69,3 +72,9 @@ def said(context: template.Context, turn: Turn) -> str:
 def dialogue_name(context: template.Context, dialogue: Dialogue) -> str:
     is_author = context["request"].membership.is_author
     return dialogue.name if is_author else without_name(dialogue.name, dialogue.learner_name)
+
+
+@register.simple_tag(takes_context=True)
+def class_link(context: template.Context, view: str, *arguments: Any) -> str:
+    """The address of a view of the current assignment or, outside one, of the current character."""
+    return address(context["request"], view, *arguments)

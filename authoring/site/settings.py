@@ -58,7 +58,9 @@ INSTALLED_APPS = [
     "authoring.dialogues",
     "authoring.training",
     "authoring.reports",
+    "authoring.courses",
     "authoring.assessment",
+    "authoring.lti",
 ]
 MIDDLEWARE = [
     "authoring.pages.middleware.health_first",

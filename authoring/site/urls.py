@@ -5,9 +5,11 @@ from authoring.pages import health
 from authoring.pages.accounts import urls as accounts
 from authoring.pages.assessment import urls as assessment
 from authoring.pages.content import urls as content
+from authoring.pages.courses import urls as courses
 from authoring.pages.dialogues import urls as dialogues
 from authoring.pages.exchange import urls as exchange
 from authoring.pages.history import urls as history
+from authoring.pages.lti import urls as lti
 from authoring.pages.reports import urls as reports
 from authoring.pages.stations import urls as stations
 from authoring.pages.training import urls as training
@@ -29,6 +31,8 @@ urlpatterns = [
     *accounts.site,
     *assessment.site,
     *content.site,
+    *courses.site,
+    *lti.site,
     path("health/", health.health, name="health"),
     path("health/jobs/", health.job_health, name="job-health"),
     path("api/", api.urls),

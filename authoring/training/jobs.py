@@ -25,7 +25,7 @@ PREVIEW_LIFE = timedelta(days=1)
 @transaction.atomic
 def request_job(character: Character, kind: str = Job.Kind.TRAIN, *, by: User | None, publish: bool = False) -> Job:
     """Queue a job, or return the one that already waits, or that is at work on the same content."""
-    if kind != Job.Kind.PURGE and not character.questions.exists():
+    if kind not in (Job.Kind.PURGE, Job.Kind.SCORES) and not character.questions.exists():
         raise Refusal("There are no questions to train on yet. Add or import some first.")
     character.refresh_from_db(fields=["revision"])
     at_work = character.jobs.light().active().filter(kind=kind, revision=character.revision).first()

@@ -23,6 +23,7 @@ class Job(models.Model):
         FOLD = "fold"
         IMPORT = "import"
         PURGE = "purge"
+        SCORES = "scores"
 
     class State(models.TextChoices):
         QUEUED = "queued"
@@ -88,6 +89,8 @@ class Model(models.Model):
     """It goes on answering until a job has rebuilt it without them, or another model takes its place."""
     erased = models.JSONField(default=list)
     """Digests of the wordings that the rebuild is to leave out."""
+    pinned = models.BooleanField(default=False)
+    """An exam uses it, whatever is published."""
     is_published = models.BooleanField(default=False)
     published = models.DateTimeField(null=True)
     """When it was last published. It stays set after another model takes over."""

@@ -1,6 +1,7 @@
 """Which model learners talk to. Rolling back is publishing an older one."""
 
 from django.contrib.auth.models import User
+from django.db.models import Q
 from django.utils import timezone
 
 from authoring.base.errors import Refusal
@@ -49,4 +50,4 @@ def prune_models(character: Character) -> None:
 
 
 def models_in_use(character: Character) -> list[int]:
-    return list(character.models.filter(is_published=True).values_list("pk", flat=True))
+    return list(character.models.filter(Q(is_published=True) | Q(pinned=True)).values_list("pk", flat=True))

@@ -24,6 +24,12 @@ def published_model(character_id: int) -> Model:
     )
 
 
+def answering_model(character_id: int, pinned: int | None) -> Model:
+    if pinned is None:
+        return published_model(character_id)
+    return Model.objects.only("number", "digest").get(character=character_id, number=pinned)
+
+
 def load(model: Model) -> "ranking.Model":
     return _load(model.pk, model.digest, model.number)
 

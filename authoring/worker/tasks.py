@@ -2,6 +2,7 @@ from collections.abc import Callable
 
 from authoring.annotation.predictions import predict_waiting_turns
 from authoring.erasure.purging import purge_models
+from authoring.lti.scores import send_scores
 from authoring.reports.evaluation import run_part, split_evaluation
 from authoring.training.celery import RUN_JOB, app
 from authoring.training.claims import Claim, claim
@@ -13,6 +14,7 @@ WORK: dict[str, Callable[[Claim], None]] = {
     Job.Kind.PREDICT: predict_waiting_turns,
     Job.Kind.EVALUATE: split_evaluation,
     Job.Kind.PURGE: purge_models,
+    Job.Kind.SCORES: send_scores,
     Job.Kind.FOLD: run_part,
 }
 

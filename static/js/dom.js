@@ -27,3 +27,22 @@ export async function post(address, body, whenGone = "It no longer exists.") {
   const { message } = await response.json();
   throw response.status === 429 || response.status >= 500 ? new Busy(message) : new Refused(message);
 }
+
+
+/** In another site's frame a browser may refuse storage. The page then works on without it. */
+export const tabStorage = {
+  get(key) {
+    try {
+      return JSON.parse(sessionStorage.getItem(key));
+    } catch {
+      return null;
+    }
+  },
+  set(key, value) {
+    try {
+      sessionStorage.setItem(key, JSON.stringify(value));
+    } catch {
+      // Only a reload would miss it.
+    }
+  },
+};

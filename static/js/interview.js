@@ -1,78 +1,83 @@
-// A question shows at once and waits its turn in the tab's storage, so that neither haste nor a reload loses one.
-import { Busy, byId, element, post, Refused } from "./dom.js";
+// A question shows at once, and waits in the tab's storage until it is answered. Each is sent on its own, in order.
+import { Busy, byId, element, post, Refused, tabStorage } from "./dom.js";
+import { beforeLeaving, showFault } from "./leaving.js";
 import { offerSpeech, speak } from "./speech.js";
 
-const OFFLINE = "That did not get through. Check your connection, and send it again.";
+const OFFLINE = "That did not get through. It will be sent as soon as your connection is back.";
+const RETRY_MS = 1500;
 const STORE = `unsent:${location.pathname}`;
+
 const form = byId("ask");
 const box = form.elements.text;
 const chat = byId("chat");
-const stored = JSON.parse(sessionStorage.getItem(STORE)) ?? {};
 const logged = new Set([...chat.querySelectorAll(".said")].map((bubble) => bubble.dataset.request));
-const isUnlogged = (message) => message && !logged.has(message.request_id);
 const waiting = new Map();
-let failed = isUnlogged(stored.failed) ? stored.failed : null;
-let sending = Promise.resolve();
+let sending = null;
+let retry;
 
-const newMessage = (text) => ({ text, request_id: crypto.getRandomValues(new Uint32Array(3)).join("-") });
-const store = () => sessionStorage.setItem(STORE, JSON.stringify({ waiting: [...waiting.keys()], failed }));
+const store = () => tabStorage.set(STORE, { waiting: [...waiting.keys()] });
 const scrollDown = () => (chat.scrollTop = chat.scrollHeight);
 
 function enqueue(message) {
-  waiting.set(message, chat.appendChild(element("p", "said", message.text)));
+  waiting.set(message, chat.appendChild(element("p", "said unsent", message.text)));
   store();
   scrollDown();
-  sending = sending.then(() => waiting.has(message) && send(message));
+  flush();
 }
 
-async function send(message) {
-  try {
-    const { reply } = await post(form.dataset.say, message, "This link has been withdrawn.");
-    waiting.get(message).after(element("p", "reply", reply));
+/** Says whether everything has been answered. */
+function flush() {
+  clearTimeout(retry);
+  return (sending ??= sendAll().finally(() => (sending = null)));
+}
+
+async function sendAll() {
+  for (const [message, bubble] of waiting) {
+    try {
+      // Its id stays the same, so that one which did arrive is not logged twice.
+      const { reply } = await post("say/", message, "This link has been withdrawn.");
+      bubble.classList.remove("unsent");
+      bubble.after(element("p", "reply", reply));
+      showFault("");
+      speak(reply);
+    } catch (error) {
+      if (!(error instanceof Refused)) {
+        showFault(error instanceof Busy ? `${error.message} Your question will be sent again.` : OFFLINE);
+        // At odd times, so that a whole class does not come back at once.
+        retry = setTimeout(flush, RETRY_MS * (1 + Math.random()));
+        return false;
+      }
+      bubble.classList.add("refused");
+      showFault(error.message);
+    }
     waiting.delete(message);
     store();
-    byId("fault").hidden = true;
     scrollDown();
-    speak(reply);
-  } catch (error) {
-    giveBack(error instanceof Refused || error instanceof Busy ? error.message : OFFLINE);
   }
+  return true;
 }
 
-/** Puts all that waits back in the box, in its order. */
-function giveBack(cause) {
-  const messages = [...waiting.keys()];
-  failed = messages.length === 1 ? messages[0] : newMessage(messages.map(({ text }) => text).join(" "));
-  waiting.forEach((bubble) => bubble.remove());
-  waiting.clear();
-  store();
-  box.value = [failed.text, box.value].filter(Boolean).join(" ");
-  Object.assign(byId("fault"), { hidden: false, textContent: cause });
+function sendTyped() {
+  const text = box.value.trim();
+  box.value = "";
+  if (text) enqueue({ text, request_id: crypto.getRandomValues(new Uint32Array(3)).join("-") });
 }
 
 form.onsubmit = (event) => {
   event.preventDefault();
-  const text = box.value.trim();
-  box.value = "";
+  sendTyped();
   box.focus();
-  if (!text) return;
-  // A message that may have arrived keeps its id, so that sending it again does not log it twice.
-  const message = failed?.text === text ? failed : newMessage(text);
-  failed = null;
-  enqueue(message);
-};
-byId("finish").onsubmit = async (event) => {
-  event.preventDefault();
-  if (!confirm("Finish the interview and see your feedback? You cannot go on with it afterwards.")) return;
-  const failedBefore = failed;
-  while (waiting.size) await sending;
-  // A question that has just failed would otherwise cost its marks.
-  if (!failed || failed === failedBefore) event.target.submit();
 };
 
-box.value ||= failed?.text ?? "";
-stored.waiting?.filter(isUnlogged).forEach(enqueue);
+beforeLeaving(() => {
+  sendTyped();
+  return flush();
+});
+
+addEventListener("online", flush);
+tabStorage.get(STORE)?.waiting.filter((message) => !logged.has(message.request_id)).forEach(enqueue);
 scrollDown();
+
 offerSpeech((text) => {
   box.value = text;
   form.requestSubmit();

@@ -1,5 +1,9 @@
 // Loaded before the page is drawn, so that a chosen theme never flashes.
-document.documentElement.dataset.theme = localStorage.getItem("theme") ?? "";
+try {
+  document.documentElement.dataset.theme = localStorage.getItem("theme") ?? "";
+} catch {
+  // In another site's frame a browser may refuse storage.
+}
 
 addEventListener("click", (event) => {
   if (!event.target.closest("[data-switch-theme]")) return;

@@ -39,11 +39,15 @@ def author(visit, bedside):
 
 
 @pytest.fixture
-def demo_author(visit, bedside):
+def phone(visit):
+    return visit(viewport={"width": 375, "height": 740}, has_touch=True, is_mobile=True)
+
+
+@pytest.fixture
+def demo_author(visit, bedside, prepare):
     """That author, in a published patient with annotated dialogues and no bank, which takes the demo's place."""
-    bedside.run("import", "--character", "Maria Okafor (demo)", Path(__file__).parents[1] / "annotated_patient.json")
-    bedside.run("train", "Maria Okafor (demo)")
-    bedside.serve()
+    name, patient = "Maria Okafor (demo)", Path(__file__).parents[1] / "annotated_patient.json"
+    bedside.copy_from(prepare(("import", "--character", name, patient), ("train", name))).serve("--processes=1")
     author = visit().create_account(bedside.first_account_link, "ada")
     author.open_character("Maria Okafor (demo)")
     expect(author.status).to_contain_text("Published", timeout=TRAINING)

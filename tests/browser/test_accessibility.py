@@ -41,7 +41,7 @@ def test_no_page_has_a_serious_violation(demo_author, visit):
     for text in ("where does it hurt", "is it the sick or the fever", *["do you keep a parrot"] * 3):
         learner.say(text)
     faults += faults_of(learner.page)
-    learner.press("Finish")
+    learner.hand_in()
     expect(learner.page.locator("main")).to_contain_text("Score")
     faults += faults_of(learner.page)
     demo_author.retrain(2)

@@ -11,7 +11,7 @@ def test_a_learner_is_scored_and_a_correction_changes_the_grade(demo_author, vis
     learner.say("bun in the oven?")
     learner.page.reload()
     expect(learner.page.locator(".reply")).to_have_count(2)
-    learner.press("Finish")
+    learner.hand_in()
     pregnancy = learner.page.get_by_role("listitem").filter(has_text="Could you be pregnant?")
     expect(pregnancy).to_contain_text("Missed")
     expect(learner.page.locator("main")).to_contain_text("2 of ")

@@ -1,4 +1,4 @@
-"""A save replaces the middle of the page, whatever the author has gone on to do meanwhile."""
+"""A save brings the page up to date, whatever the author has gone on to do meanwhile."""
 
 from playwright.sync_api import expect
 
@@ -8,7 +8,7 @@ SEARCH_AT_ONCE = """() => new MutationObserver((_, observer) => {
   const search = document.querySelector("[type=search]");
   search.value = "ibuprofen";
   search.dispatchEvent(new Event("input", { bubbles: true }));
-}).observe(document.querySelector(".frame"), { childList: true })"""
+}).observe(document.querySelector("#messages"), { childList: true })"""
 
 
 def add_question(author):

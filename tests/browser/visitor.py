@@ -27,8 +27,15 @@ class Visitor:
         (within or self.page).get_by_role("button", name=name, exact=True).first.click()
 
     def follow(self, name):
+        link = self.page.get_by_role("link", name=name, exact=True).first
+        if not link.count() and self.page.locator(".tucked", has_text=name).count():
+            self.page.locator(".more summary").click()
         with self.page.expect_navigation():
-            self.page.get_by_role("link", name=name, exact=True).first.click()
+            link.click()
+
+    def hand_in(self):
+        self.press("Finish")
+        self.press("Hand in")
 
     @contextmanager
     def holding(self, pattern, method="POST"):

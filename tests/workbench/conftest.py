@@ -14,6 +14,7 @@ from authoring.exchange.importing import import_readings, read_files
 from authoring.training.models import Job
 from authoring.worker.retraining import train_now
 from authoring.worker.tasks import run_job
+from tests.workbench.course import teacher  # noqa: F401
 
 ANNOTATED_PATIENT = Path(__file__).parents[1] / "annotated_patient.json"
 QUESTIONS = """question,variant,answer,topic
@@ -106,6 +107,11 @@ class Member:
     def confirm(self, preview, apply="one", **choices):
         job, digest = preview.context["job"], preview.context["preview"].digest
         return self.post("import-job", job.pk, digest=digest, apply=apply, **choices)
+
+    def merge(self, source, into):
+        """Keeping the replies of `into`, which is given by its text."""
+        kept = self.character.questions.get(text=into)
+        return self.post("merge-question", source, into=into, confirmed=kept.pk)
 
     def undo(self, action=None):
         return self.post("undo", (action or self.character.actions.filter(reversible=True).first()).pk)

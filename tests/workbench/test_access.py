@@ -10,6 +10,7 @@ from authoring.editing.characters import create_character
 from authoring.history.models import Action
 from tests.routes import routes
 from tests.workbench.conftest import Member
+from tests.workbench.course import Teacher
 
 LOWEST_ROLE = {
     Role.ANNOTATOR: """
@@ -30,18 +31,36 @@ LOWEST_ROLE = {
         script add-line add-passage unanswered bring-script preview-script default-replies bank use-bank lend-wordings
         change-addition
         inherited delete-dialogue
+        accept-changes judge picture stages change-stage-item
     """,
     Role.OWNER: "people change-member invite withdraw-invitation revoke-token erase-learner delete-character",
 }
-SIGNED_IN = "home create-character restore-character password"
-BY_SECRET_LINK = "first-account join welcome interview say finish"
+FOR_STAFF = """
+    course course-learners change-learner gradebook course-settings assignment:class assignment:export-grades
+    assignment:accept-changes assignment:learner-result assignment:judge assignment:grade-review assignment:correct-turn
+    assignment:checklist assignment:add-checklist-items assignment:change-checklist-item assignment:picture
+    assignment:question-options assignment:rules assignment:extend assignment:release assignment:delete
+"""
+FOR_A_LEARNER = """
+    my-course my-assignment start-attempt attempt:interview attempt:say attempt:ask-for attempt:write attempt:finish
+    attempt:appeal attempt:shown-picture
+"""
+BY_SIGNATURE = "lti-login lti-launch lti-instructor lti-connect"
+SIGNED_IN = "create-course platforms home create-character restore-character password"
+BY_SECRET_LINK = "first-account join welcome interview say finish ask-for write appeal shown-picture lti-register"
 BY_TOKEN = "start_a_dialogue send_a_turn finish_and_score import export train job_status"
-PUBLIC = "health job-health sign-in sign-out api:api-root api:openapi-json api:openapi-view"
+PUBLIC = "lti-keys health job-health sign-in sign-out api:api-root api:openapi-json api:openapi-view"
 
 
 def address(name, character_id, other=1):
     parameters = dict(routes())[name]
-    return reverse(name, kwargs={each: character_id if each == "character_id" else other for each in parameters})
+    return reverse(
+        name,
+        kwargs={
+            each: character_id if each == "character_id" else 1 if other == "guess" and each.endswith("_id") else other
+            for each in parameters
+        },
+    )
 
 
 def statuses(client, url, **options):
@@ -49,7 +68,9 @@ def statuses(client, url, **options):
 
 
 def test_every_url_is_in_the_tables():
-    known = " ".join([*LOWEST_ROLE.values(), SIGNED_IN, BY_SECRET_LINK, PUBLIC]).split()
+    known = " ".join(
+        [*LOWEST_ROLE.values(), SIGNED_IN, BY_SECRET_LINK, PUBLIC, FOR_STAFF, FOR_A_LEARNER, BY_SIGNATURE]
+    ).split()
 
     assert {name for name, _ in routes()} == {*known, *(f"api:{name}" for name in BY_TOKEN.split())}
 
@@ -103,6 +124,8 @@ def test_another_characters_rows_cannot_be_reached_through_ones_own(published, o
         "action_id": published.actions.first(),
         "job_id": published.jobs.first(),
         "failure_id": published.models.get().report.failures.first(),
+        "picture_id": published.pictures.create(jpeg=b""),
+        "stage_item_id": published.stage_items.create(stage="tests", name="ECG"),
         "membership_id": published.memberships.first(),
         "invitation_id": published.invitations.get(),
         "token_id": published.api_tokens.get(),
@@ -143,3 +166,58 @@ def test_pages_allow_no_script_or_style_from_elsewhere(author):
 
     assert "default-src 'self'" in policy
     assert "unsafe" not in policy
+
+
+@pytest.fixture
+def course_rows(teacher):
+    assignment, sam = teacher.set(), teacher.enrol("Sam")
+    attempt, enrolment = sam.sit(assignment, "are you a smoker"), teacher.course.enrolments.get()
+    ids = {"course_id": teacher.course.pk, "assignment_id": assignment.pk, "focus_id": assignment.pk}
+    ids |= {"attempt_id": attempt.pk, "dialogue_id": attempt.pk, "turn_id": attempt.dialogue.turns.get().pk}
+    picture = assignment.character.pictures.create(jpeg=b"")
+    return ids | {
+        "key": enrolment.token,
+        "enrolment_id": enrolment.pk,
+        "item_id": assignment.items.first().pk,
+        "picture_id": picture.pk,
+    }
+
+
+def filled(name, values):
+    return reverse(name, kwargs={each: values[each] for each in dict(routes())[name]})
+
+
+def test_a_course_is_for_its_staff_and_not_for_its_patients_owner_or_annotator(course_rows, teacher, owner, annotator):
+    for name in FOR_STAFF.split():
+        url = filled(name, course_rows)
+        assert statuses(owner.client, url) == statuses(annotator.client, url) == {404}, name
+        assert Client().get(url)["Location"].startswith("/sign-in/"), name
+    assert owner.post("judge", course_rows["dialogue_id"], points="1", reason="x").status_code == 404
+    assert owner.post("correct-turn", course_rows["turn_id"]).status_code == 404
+    for name in FOR_STAFF.split():
+        assert statuses(teacher.client, filled(name, course_rows)) <= {200, 302, 404, 409, 422}, name
+
+
+def test_another_courses_staff_and_learners_reach_none_of_this_ones_rows(course_rows, owner):
+    other = Teacher(owner)
+    theirs = {
+        "course_id": other.course.pk,
+        "assignment_id": other.set().pk,
+        "key": other.enrol("Eve").home.split("/")[2],
+    }
+
+    for name in (FOR_STAFF + FOR_A_LEARNER).split():
+        if len(parameters := dict(routes())[name]) > 1 and name != "assignment:picture":
+            assert statuses(owner.client, filled(name, course_rows | {parameters[0]: theirs[parameters[0]]})) == {
+                404
+            }, name
+
+
+def test_a_learner_reaches_no_classmates_attempt_and_a_wrong_key_nothing(course_rows, teacher):
+    classmate = teacher.enrol("Jo").home.split("/")[2]
+
+    for name in FOR_A_LEARNER.split():
+        for key in ["guess", classmate] if name.startswith("attempt:") else ["guess"]:
+            assert statuses(Client(), filled(name, course_rows | {"key": key})) == {404}, name
+    for name in BY_SIGNATURE.split():
+        assert statuses(Client(), filled(name, {"ticket": "guess"})) == {403}, name

@@ -71,6 +71,17 @@ def test_a_revoked_link_stops_working(shared_patient, author):
     assert say(address, "hello").status_code == 404
 
 
+def test_a_new_link_revives_no_interview_and_takes_no_feedback_away(shared_patient, author):
+    finished, unfinished, old = start(shared_patient), start(shared_patient), shared_patient.share_token
+    Client().post(f"{finished}finish/")
+    author.post("sharing", revoke="")
+    author.post("sharing")
+    shared_patient.refresh_from_db()
+
+    assert "Score: 0%" in Client().get(finished).text
+    assert say(unfinished.replace(old, shared_patient.share_token), "hello").status_code == 404
+
+
 def test_a_fallback_is_logged_with_its_model_best_guess_and_confidence(published):
     dialogue, _ = chat(published, "xqzv wibble")
 
@@ -84,6 +95,7 @@ def test_a_clarification_earns_nothing_and_is_flagged_until_it_is_corrected(shar
     dialogue = logged_as(shared_patient, "clarify", "Do you smoke?", 0.4)
     turn = dialogue.turns.get()
     assert (grade_dialogue(dialogue).score, grade_dialogue(dialogue).doubtful_turn_ids) == (0, [turn.pk])
+    finish_dialogue(dialogue)
     assert "Do you smoke?" in author.read("grade-review")
 
     author.post("correct-turn", turn.pk, question=shared_patient.questions.get(text="Do you smoke?").pk)
@@ -125,9 +137,8 @@ def test_a_question_that_counts_as_an_item_earns_its_mark(shared_patient):
 def test_marks_survive_a_merge(shared_patient, author):
     dialogue, _ = chat(shared_patient, "when did it start")
 
-    author.post(
-        "merge-question", shared_patient.questions.get(text="When did it start?").pk, into="Where does it hurt?"
-    )
+    onset = shared_patient.questions.get(text="When did it start?")
+    author.post("merge-question", onset.pk, into="Where does it hurt?", confirmed=onset.pk)
 
     assert grade_dialogue(dialogue).score == 0.5
 
@@ -227,7 +238,7 @@ def test_erasing_covers_an_import_that_was_undone_and_leaves_other_undos_working
     turn = copy.dialogues.get(learner__name="Zaphod").turns.get()
     smoking, drinking = (copy.questions.get(text=text) for text in ("Do you smoke?", "Do you drink?"))
     owner.send("decide", turns=[turn.pk], questions=[smoking.pk])
-    owner.post("merge-question", smoking.pk, into=drinking.text)
+    owner.post("merge-question", smoking.pk, into=drinking.text, confirmed=drinking.pk)
     merge = copy.actions.first()
     owner.send("decide", turns=[turn.pk], questions=[])
     dialogue.learner.delete()
@@ -267,6 +278,7 @@ def test_a_disputed_turn_keeps_its_mark_and_is_flagged(shared_patient, author, a
     annotator.send("decide", turns=[turn.pk], questions=[])
 
     assert (grade_dialogue(dialogue).score, grade_dialogue(dialogue).doubtful_turn_ids) == (0.25, [turn.pk])
+    finish_dialogue(dialogue)
     assert "Do you smoke?" in author.read("grade-review")
 
 

@@ -33,8 +33,8 @@ def test_a_grade_survives_a_reused_text_and_a_move_to_another_bedside(smoker, au
 
 def test_a_merged_id_leads_on_through_further_merges_and_an_export(smoker, author):
     questions = author.character.questions
-    author.post("merge-question", questions.get(text="Do you smoke?").pk, into="Any allergies?")
-    author.post("merge-question", questions.get(text="Any allergies?").pk, into="When did it start?")
+    author.merge(questions.get(text="Do you smoke?").pk, "Any allergies?")
+    author.merge(questions.get(text="Any allergies?").pk, "When did it start?")
     moved = create_character("Moved", owner=author.user)
 
     import_text(moved, all_json=export_character(author.character, ".json"))

@@ -85,7 +85,7 @@ def test_two_people_who_edit_different_fields_both_keep_theirs(site, author, own
 
 
 def test_a_merge_takes_variants_and_annotations_along(site, onset, author):
-    author.post("merge-question", onset.pk, into=site.text)
+    author.merge(onset.pk, site.text)
 
     assert {"When did it start?", "when did the pain begin"} < set(variants(site))
     assert site.annotations.count() == 3
@@ -93,7 +93,7 @@ def test_a_merge_takes_variants_and_annotations_along(site, onset, author):
 
 
 def test_importing_the_old_sheets_again_does_not_undo_a_merge_or_rename(patient, site, onset, author):
-    author.post("merge-question", onset.pk, into=site.text)
+    author.merge(onset.pk, site.text)
     author.post("save-question", site.pk, **form(site, question="Where is it?"))
 
     assert import_text(patient, questions_csv=QUESTIONS, dialogues_csv=DIALOGUES).is_empty

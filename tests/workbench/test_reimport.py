@@ -21,7 +21,7 @@ def test_an_old_export_leaves_a_renamed_or_merged_question_its_answer(patient, a
     old = export_character(patient, f"old.{ending}")
     smoking = patient.questions.get(text="Do you smoke?")
     author.post("save-question", smoking.pk, **form(smoking, question="Are you a smoker now?"))
-    author.post("merge-question", patient.questions.get(text="When did it start?").pk, into="Where does it hurt?")
+    author.merge(patient.questions.get(text="When did it start?").pk, "Where does it hurt?")
 
     import_text(patient, **{f"old_{ending}": old})
 

@@ -15,6 +15,7 @@ from authoring.content.replies import first_reply, never_said
 from authoring.dialogues.models import Annotation
 from authoring.editing import questions, regrouping, variants
 from authoring.editing.answers import responses_of
+from authoring.pages.content import merging
 from authoring.pages.http import done, page_of, typed_and_was
 from authoring.reports.models import Report
 
@@ -69,16 +70,14 @@ def save(request: MemberRequest, question_id: int) -> HttpResponse:
 
 @member_view(Role.AUTHOR, "POST")
 def delete(request: MemberRequest, question_id: int) -> HttpResponse:
-    action = questions.delete_questions(request.character, [question_or_404(request, question_id)], by=request.user)
-    return done(request, action, request.character.get_absolute_url())
+    return merging.delete(request, [question_or_404(request, question_id)], request.character.get_absolute_url())
 
 
 @member_view(Role.AUTHOR, "POST")
 def merge(request: MemberRequest, question_id: int) -> HttpResponse:
     source, into = question_or_404(request, question_id), QuestionIndex(request.character)[request.POST.get("into", "")]
     from_its_editor = request.headers.get("HX-Current-URL", "").partition("?")[0].endswith(source.get_absolute_url())
-    action = regrouping.merge_questions([source], into=into, by=request.user)
-    return done(request, action, into.get_absolute_url() if from_its_editor else "")
+    return merging.merge(request, [source], into, into.get_absolute_url() if from_its_editor else "")
 
 
 @member_view(Role.AUTHOR, "POST")

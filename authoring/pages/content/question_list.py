@@ -13,8 +13,8 @@ from authoring.content.models import Character, Question, Variant
 from authoring.content.names import QuestionIndex
 from authoring.dialogues.models import AlsoAsked, Annotation
 from authoring.editing import questions, topics
-from authoring.editing.regrouping import merge_questions
 from authoring.editing.variants import overlapping_question_ids
+from authoring.pages.content import merging
 from authoring.pages.http import done, number, page_of, ticked, typed_and_was
 
 FILTERS = {"unanswered": "With no answer", "few": "With under 3 examples", "shared": "Sharing a wording"}
@@ -88,10 +88,9 @@ def bulk(request: MemberRequest) -> HttpResponse:
         case "topic":
             return done(request, questions.set_topic(character, chosen, form.get("topic", ""), by=request.user))
         case "merge":
-            into = QuestionIndex(character)[form["into"]] if form.get("into") else min(chosen, key=lambda q: q.pk)
-            return done(request, merge_questions(chosen, into=into, by=request.user))
+            return merging.merge(request, chosen, QuestionIndex(character)[form["into"]] if form.get("into") else None)
         case "delete":
-            return done(request, questions.delete_questions(character, chosen, by=request.user))
+            return merging.delete(request, chosen)
     raise Refusal("Choose what to do with the ticked questions.")
 
 

@@ -1,0 +1,1 @@
+"""Courses, their people, and the rules of their assignments."""
