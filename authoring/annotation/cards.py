@@ -37,7 +37,7 @@ def dialogue_cards(dialogue: Dialogue, *, names: bool) -> list[Card]:
 
 
 def _cards(character: Character, which: Q, names: bool) -> list[Card]:
-    turns = list(Turn.objects.filter(which).select_related("dialogue__learner", "prediction"))
+    turns = list(Turn.objects.filter(which).select_related("dialogue__learner", "prediction", "label"))
     annotations = Annotation.objects.filter(turn__in=[turn.pk for turn in turns])
     settled = verdicts(annotations)
     authors = dict(annotations.standing().values_list("turn", "author__username"))
@@ -53,6 +53,8 @@ def _cards(character: Character, which: Q, names: bool) -> list[Card]:
             if question := questions.by_uid.get(guess["question"]):
                 offered.setdefault(question.pk, guess["confidence"])
         verdict = settled.get(turn.pk)
+        labelled = turn.label.questions if hasattr(turn, "label") else None
+        is_labelled = labelled is not None and all(uid in questions.by_uid for uid in labelled)
         return {
             "turns": [turn.pk],
             "dialogue": turn.dialogue_id,
@@ -63,6 +65,9 @@ def _cards(character: Character, which: Q, names: bool) -> list[Card]:
             "gap": [log["texts"][uid] for uid in log.get("unanswered", [])],
             "guesses": [{"id": pk, "confidence": confidence} for pk, confidence in offered.items()],
             "verdict": verdict and list(verdict.question_ids),
+            "modelLabel": [questions.by_uid[uid].pk for uid in labelled or ()] if is_labelled else None,
+            "readBy": log.get("read_by", ""),
+            "fault": log.get("fault", ""),
             "disputed": turn.pk in settled and verdict is None,
             "by": authors.get(turn.pk) or "",
             "keptOut": turn.kept_out,

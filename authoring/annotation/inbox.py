@@ -4,7 +4,7 @@ from collections.abc import Collection
 from datetime import timedelta
 
 from django.contrib.auth.models import User
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
 from authoring.base.grouping import grouped
@@ -41,16 +41,27 @@ def refresh_predictions(character: Character) -> Job | None:
 
 
 def take_groups(character: Character, annotator: User) -> list[list[int]]:
-    """Hold the most useful free groups for this annotator, and return each one's turn ids."""
+    """Hold the most useful free groups for this annotator, and return each one's turn ids.
+
+    Those on which the language model and the ranker disagree come first, unless they were skipped.
+    """
     now = timezone.now()
     with locked(character):
         character.predictions.filter(held_by=annotator).update(held_by=None, held_until=None)
         free = open_predictions(character).exclude(held_until__gt=now)
-        best = list(free.order_by("-priority").values_list("priority", "group").distinct()[: 2 * HANDFUL])
+        contested = free.filter(turn__label__disagrees=True, priority__gte=0)
+        best = [
+            row
+            for rows in (contested, free)
+            for row in rows.order_by("-priority").values_list("priority", "group").distinct()[: 2 * HANDFUL]
+        ]
+        best = list(dict.fromkeys(best))[: 2 * HANDFUL]
         # Half at most, so that a colleague finds work in a small inbox too.
         groups = list(dict.fromkeys(group for _, group in best[: (len(best) + 1) // 2]))
         members = free.filter(group__in=groups)
-        turns = grouped(members.order_by("pk").values_list("group", "pk"))
+        turns = grouped(
+            members.order_by(F("turn__label__disagrees").desc(nulls_last=True), "pk").values_list("group", "pk")
+        )
         members.update(held_by=annotator, held_until=now + HOLD)
     return [turns[group] for group in groups]
 

@@ -26,6 +26,7 @@ from authoring.exchange import importing
 from authoring.exchange.exporting import export_character
 from authoring.exchange.formats.station import pasted
 from authoring.exchange.uploads import uploaded_files
+from authoring.language.consent import notice
 from authoring.training.jobs import request_job
 from authoring.training.models import Job
 
@@ -99,7 +100,8 @@ def _dialogue(request: TokenRequest, dialogue_id: str) -> Dialogue:
 def start_a_dialogue(request: TokenRequest, body: schemas.NewDialogue | None = None) -> dict[str, Any]:
     character = request.auth.character
     dialogue = start_dialogue(character, body.learner if body else "")
-    return {"id": dialogue.token, "character": character.name, "briefing": character.description}
+    told = notice() if dialogue.told else ""
+    return {"id": dialogue.token, "character": character.name, "briefing": character.description, "notice": told}
 
 
 @api.post("/dialogues/{dialogue_id}/turns", response=_or_error(schemas.Turn), tags=["Chat"])
@@ -108,7 +110,7 @@ def send_a_turn(request: TokenRequest, dialogue_id: str, body: schemas.NewTurn) 
     hidden = (
         {"question": "", "questions": [], "question_ids": [], "alternatives": []} if _is_under_embargo(request) else {}
     )
-    return described(log.exchange, log.texts) | hidden | {"model": log.model}
+    return described(log.exchange, log.texts) | hidden | {"model": log.model, "read_by": log.read_by}
 
 
 def _is_under_embargo(request: TokenRequest) -> bool:

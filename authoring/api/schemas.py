@@ -17,6 +17,7 @@ class Dialogue(Schema):
     id: str
     character: str
     briefing: str
+    notice: str = Field(description="Show it to the learner, unless it is empty: a language model may read the turns.")
 
 
 class NewTurn(Schema):
@@ -42,6 +43,7 @@ class Turn(Schema):
     question_ids: list[str] = Field(description="Their lasting ids, which a rewording does not change.")
     alternatives: list[Guess]
     model: int
+    read_by: str = Field(description="The language model that decided, if one did.")
 
 
 class Item(Schema):

@@ -98,7 +98,8 @@ def start_attempt(assignment: Assignment, enrolment: Enrolment) -> Attempt:
         assignment.refresh_from_db(fields=["model_number"])
         character.models.filter(number=assignment.model_number or 0).update(pinned=True)
     rules = {"deadline": deadline_for(standing, timezone.now()), "model_number": assignment.model_number}
-    dialogue = start_dialogue(character, enrolment.learner, **rules)
+    local_only = assignment.is_exam and not assignment.with_language_model
+    dialogue = start_dialogue(character, enrolment.learner, local_only=local_only, **rules)
     return Attempt.objects.create(
         dialogue=dialogue, assignment=assignment, stages=stages_of(character) if assignment.with_stages else []
     )

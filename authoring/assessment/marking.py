@@ -21,8 +21,12 @@ class TurnMarks:
 def read_log(log: Mapping[str, Any]) -> tuple[list[str], dict[str, float], bool]:
     """The questions that a turn earns, the chance of each that it may ask, and whether it went unread."""
     earned = list(log["questions"]) if log["decision"] == "answer" else []
-    chances = dict.fromkeys(earned, SURE) | {guess["question"]: guess["confidence"] for guess in log["guesses"]}
-    return earned, chances, log["decision"] != "answer" and "not-sure" not in log.get("acts", ())
+    # A mark that rests on a language model alone, with nothing from the ranker behind it, is worth a look.
+    chances = dict.fromkeys(earned, 0.0 if log.get("read_by") else SURE) | {
+        guess["question"]: guess["confidence"] for guess in log["guesses"]
+    }
+    is_unread = log["decision"] != "answer" and "not-sure" not in log.get("acts", ())
+    return earned, chances, is_unread or bool(log.get("fault"))
 
 
 def turns_to_review(turns: Sequence[TurnMarks], items: Collection[Hashable]) -> list[int]:

@@ -17,6 +17,8 @@ from authoring.chat.batching import answer
 from authoring.content.models import Character
 from authoring.dialogues.logs import Log, log_from_json, log_to_json
 from authoring.dialogues.models import Dialogue, Learner, Turn
+from authoring.language.consent import consent_of, must_tell
+from authoring.language.rereading import reread
 from authoring.training.encoders import needing_encoder
 from authoring.training.store import answering_model, load
 from ranking.inbox import only_picks
@@ -31,15 +33,16 @@ LOGS_IN_MEMORY = 20_000
 _writing = threading.Lock()
 
 
-def start_dialogue(character: Character, learner: Learner | str, **rules: Any) -> Dialogue:
+def start_dialogue(character: Character, learner: Learner | str, *, local_only: bool = False, **rules: Any) -> Dialogue:
     """A typed name makes a new learner. `rules` are columns of the dialogue, such as its deadline."""
     answering_model(character.pk, rules.get("model_number"))
     recent = character.dialogues.filter(started__gt=timezone.now() - MINUTE).exclude(token=None)
     if recent.count() >= DIALOGUES_A_MINUTE:
         raise TooFast("Too many interviews have just been started. Try again in a minute.")
+    told = not local_only and must_tell(character.pk)
     with transaction.atomic():
         person = learner if isinstance(learner, Learner) else _new_learner(learner)
-        dialogue = character.dialogues.create(learner=person, token=new_token(), **rules)
+        dialogue = character.dialogues.create(learner=person, token=new_token(), told=told, **rules)
         dialogue.name = f"chat {dialogue.pk}"
         dialogue.save(update_fields=["name"])
     return dialogue
@@ -80,6 +83,8 @@ def _take_turn(dialogue: Dialogue, text: str, request_id: str) -> Log:
     with needing_encoder():
         loaded = load(model)
         log = Log.of(answer(loaded, text, history), model.number, loaded.texts)
+        if dialogue.told:
+            log = reread(consent_of(dialogue.character_id), loaded, log, history, dialogue.learner_name)
     turn = Turn(dialogue=dialogue, position=len(earlier), text=text, log=log_to_json(log), request_id=request_id)
     turn.kept_out = bool(history) and only_picks(text, history[-1])
     # SQLite's own way of waiting for another writer is to sleep, for longer each time.

@@ -7,11 +7,14 @@ from collections.abc import Iterator
 from itertools import islice
 from stat import S_ISREG
 
-from authoring.base.errors import at
+import ranking
+from authoring.base.errors import Refusal, at
 from authoring.base.wording import TURN_LIMIT, checked_prose, one_line
-from authoring.dialogues.logs import described
+from authoring.dialogues.logs import Log, described
 from authoring.editing.characters import character_named
 from authoring.exchange.files import File
+from authoring.language.consent import consent_of
+from authoring.language.models import Consent
 from authoring.training.encoders import needing_encoder
 from authoring.training.store import load, published_model
 from ranking import Exchange
@@ -21,7 +24,10 @@ LINES_AT_ONCE = 1_000
 
 
 def run(options: Namespace) -> None:
-    model = load(published_model(character_named(options.name).pk))
+    character = character_named(options.name)
+    model, consent = load(published_model(character.pk)), consent_of(character.pk)
+    if options.language_model and not consent.reads:
+        raise Refusal("Reading by the language model is off. An owner can turn it on, under More, Language model.")
     history: list[Exchange] = []
     texts_by_id = model.texts
     for lines in _waiting_lines():
@@ -33,7 +39,11 @@ def run(options: Namespace) -> None:
                 dialogues.append([])
         histories = [history, *([] for _ in dialogues[1:])]
         with needing_encoder():
-            chats = model.answer_dialogues([list(map(one_line, texts)) for texts in dialogues], histories)
+            tidy = [list(map(one_line, texts)) for texts in dialogues]
+            if options.language_model:
+                chats = [_with_second_readings(model, consent, *each) for each in zip(tidy, histories, strict=True)]
+            else:
+                chats = model.answer_dialogues(tidy, histories)
         history = histories[-1] + chats[-1]
         for texts, chat in zip(dialogues, chats, strict=True):
             for text, exchange in zip(texts, chat, strict=True):
@@ -43,6 +53,21 @@ def run(options: Namespace) -> None:
                     else one_line(exchange.reply)
                 )
         sys.stdout.flush()
+
+
+def _with_second_readings(
+    model: "ranking.Model", consent: Consent, texts: list[str], history: list[Exchange]
+) -> list[Exchange]:
+    # Only now: the HTTP client would slow the start of every other `ask`.
+    from authoring.language.rereading import reread
+
+    chat = list(history)
+    for text in texts:
+        log = reread(consent, model, Log.of(model.answer(text, chat), 0, model.texts), chat)
+        if log.fault:
+            print(log.fault, file=sys.stderr)
+        chat.append(log.exchange)
+    return chat[len(history) :]
 
 
 def _waiting_lines() -> Iterator[list[str]]:

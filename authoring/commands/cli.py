@@ -61,6 +61,7 @@ def parser() -> argparse.ArgumentParser:
 
     ask = command("ask", "ask", "answer one text a line; an empty line starts a new dialogue", character=True)
     ask.add_argument("--json", action="store_true", help="write one JSON object for each text")
+    ask.add_argument("--language-model", action="store_true", help="have it read doubtful texts, as in an interview")
 
     evaluate = command("evaluate", "evaluate", "cross-validate by dialogue", character=True)
     evaluate.add_argument("--json", action="store_true", help="write one JSON object")

@@ -10,7 +10,9 @@ from waitress.server import BaseWSGIServer
 
 from authoring.base.errors import Refusal
 from authoring.exchange.files import MEGABYTE, SIZE_LIMIT
+from authoring.language.consent import model_host
 from authoring.site.wsgi import application
+from ranking.language.server import CALLS_AT_ONCE
 
 THREADS = 8
 CONNECTIONS = 900
@@ -41,7 +43,8 @@ def answer_requests(listener: socket.socket) -> None:
     create_server(
         application,
         sockets=[listener],
-        threads=THREADS,
+        # Turns that wait for a language model have threads of their own, and keep no other turn waiting.
+        threads=THREADS + (CALLS_AT_ONCE if model_host() else 0),
         connection_limit=_most_connections(),
         asyncore_use_poll=True,
         max_request_body_size=SIZE_LIMIT + 10 * MEGABYTE,

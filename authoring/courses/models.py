@@ -78,6 +78,8 @@ class Assignment(models.Model):
     pass_mark = models.PositiveSmallIntegerField(null=True, blank=True)
     """In percent."""
     with_stages = models.BooleanField(default=True)
+    with_language_model = models.BooleanField(default=False)
+    """For an exam. Practice follows the character's own setting."""
     model_number = models.PositiveIntegerField(null=True)
     """The one model of an exam: that which was published when its first attempt began."""
     marks_version = models.PositiveIntegerField(default=0)

@@ -19,6 +19,10 @@ class Log:
     model: int
     texts: dict[str, str] = field(default_factory=dict)
     """What the model called each of those questions."""
+    read_by: str = ""
+    """The language model that decided, if the local ranker did not."""
+    fault: str = ""
+    """Why a language model that should have decided did not."""
 
     @classmethod
     def of(cls, exchange: Exchange, model: int, texts: Mapping[str, str]) -> "Log":
@@ -33,16 +37,18 @@ class Log:
             questions=tuple(map(new_id, old.exchange.questions)),
             unanswered=tuple(map(new_id, old.exchange.unanswered)),
         )
-        return Log(exchange, self.model, {new_id(uid): text for uid, text in old.texts.items()})
+        return replace(self, exchange=exchange, texts={new_id(uid): text for uid, text in old.texts.items()})
 
 
 def log_to_json(log: Log) -> dict[str, Any]:
     stored: dict[str, Any] = _EXCHANGE.dump_python(log.exchange, mode="json", exclude={"text"})
-    return stored | {"model": log.model, "texts": log.texts}
+    readers = {name: value for name, value in (("read_by", log.read_by), ("fault", log.fault)) if value}
+    return stored | {"model": log.model, "texts": log.texts} | readers
 
 
 def log_from_json(text: str, stored: dict[str, Any]) -> Log:
-    return Log(_EXCHANGE.validate_python(stored | {"text": text}), stored["model"], stored["texts"])
+    exchange = _EXCHANGE.validate_python(stored | {"text": text})
+    return Log(exchange, stored["model"], stored["texts"], stored.get("read_by", ""), stored.get("fault", ""))
 
 
 def described(exchange: Exchange, texts: Mapping[str, str]) -> dict[str, Any]:

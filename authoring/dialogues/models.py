@@ -30,6 +30,8 @@ class Dialogue(models.Model):
     deadline = models.DateTimeField(null=True, db_index=True)
     model_number = models.PositiveIntegerField(null=True)
     """The model that answers it, where that is not whichever is published."""
+    told = models.BooleanField(default=False)
+    """Its learner was told that a language model may read their turns."""
 
     class Meta:
         ordering = ["pk"]

@@ -133,22 +133,24 @@ def _save_field(changes: Recorder, part: str, pk: int, text: str) -> str:
 
 
 def add_line(character: Character, heading: str, label: str, words: str, *, by: User) -> Action | None:
-    """The bank gives it its question, unless the label is one."""
+    with recording(character, by) as changes:
+        changes.summary = f"Added the line {quoted(write_line(changes, heading, label, words))}"
+    return changes.action
+
+
+def write_line(changes: Recorder, heading: str, label: str, words: str) -> str:
+    """Returns its question, which the bank gives it unless the label is one."""
     label, words = checked(label, "label or question", NAME_LIMIT), checked_prose(words, "line")
     if not words:
         raise Refusal("Write what the patient says.")
-    with recording(character, by) as changes:
-        lines = [
-            Line(
-                str(each.question.topic or ""), each.passage.label if each.passage else each.question.text, each.answer
-            )
-            for each in script_lines(character)
-        ]
-        found = describe_lines(bank_for(character), [*lines, Line(heading, label, words)])[-1]
-        text = label if label.endswith("?") else found.question
-        _add(changes, Gap(found.subject, found.aspect, text, denied=False), words, heading)
-        changes.summary = f"Added the line {quoted(text)}"
-    return changes.action
+    lines = [
+        Line(str(each.question.topic or ""), each.passage.label if each.passage else each.question.text, each.answer)
+        for each in script_lines(changes.character)
+    ]
+    found = describe_lines(bank_for(changes.character), [*lines, Line(heading, label, words)])[-1]
+    text = label if label.endswith("?") else found.question
+    _add(changes, Gap(found.subject, found.aspect, text, denied=False), words, heading)
+    return text
 
 
 def answer_gaps(character: Character, answers: Sequence[tuple[Gap, str]], *, by: User) -> Action | None:

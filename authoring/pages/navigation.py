@@ -6,6 +6,7 @@ from typing import Any
 from django.urls import reverse
 
 from authoring.accounts.models import Role
+from authoring.language.consent import model_host
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +17,7 @@ class Link:
     role: Role = Role.AUTHOR
     is_tucked_away: bool = False
     """It is under "More", so that a new author sees only a few places."""
+    needs_language_model: bool = False
 
 
 MENUS = {
@@ -31,6 +33,7 @@ MENUS = {
         Link("Import & export", "exchange", is_tucked_away=True),
         Link("History", "history", is_tucked_away=True),
         Link("Settings", "settings", is_tucked_away=True),
+        Link("Language model", "language-model", Role.OWNER, is_tucked_away=True),
         Link("People", "people", Role.OWNER, is_tucked_away=True),
     ],
     "script": [
@@ -38,6 +41,7 @@ MENUS = {
         Link("Unanswered", "unanswered"),
         Link("Default replies", "default-replies"),
         Link("Bank", "bank"),
+        Link("Drafts", "drafts", needs_language_model=True),
     ],
     "responses": [
         Link("Classes", "response-classes"),
@@ -49,6 +53,7 @@ MENUS = {
     "annotate": [
         Link("Inbox", "inbox", Role.ANNOTATOR),
         Link("Confident turns", "confident-turns", Role.ANNOTATOR),
+        Link("Model-labelled", "model-labels", Role.ANNOTATOR, needs_language_model=True),
         Link("Proposed questions", "proposals", Role.ANNOTATOR),
         Link("Disagreements", "disagreements", Role.ANNOTATOR),
         Link("Dialogues", "dialogues", Role.ANNOTATOR),
@@ -86,7 +91,8 @@ MENUS = {
 def links(request: Any, menu: str) -> list[tuple[Link, str, bool]]:
     """Each with its address, and whether it is the current one."""
     of_a_course = menu in ("course", "assignment")
-    allowed = [link for link in MENUS[menu] if of_a_course or request.membership.role >= link.role]
+    offered = [link for link in MENUS[menu] if not link.needs_language_model or model_host()]
+    allowed = [link for link in offered if of_a_course or request.membership.role >= link.role]
     owner = getattr(request, menu) if of_a_course else request.character
     addresses = {link: reverse(link.view, args=[owner.pk]) for link in allowed}
     current = max((address for address in addresses.values() if request.path.startswith(address)), key=len, default="")

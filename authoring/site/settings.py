@@ -1,5 +1,6 @@
 """Settings, read from the environment. The defaults need no other server."""
 
+import os
 from datetime import timedelta
 from importlib.metadata import distribution
 from pathlib import Path
@@ -23,6 +24,11 @@ SECRET_KEY = env.str("BEDSIDE_SECRET_KEY", default="") or secret_key(HOME)
 ENCODER = env.str("BEDSIDE_ENCODER", default="")
 SECOND_ENCODER = env.str("BEDSIDE_SECOND_ENCODER", default="")
 MODELS_IN_MEMORY = env.int("BEDSIDE_MODELS_IN_MEMORY", default=8)
+LM_URL = env.str("BEDSIDE_LM_URL", default="").strip()
+LM_MODEL = env.str("BEDSIDE_LM_MODEL", default="").strip()
+# Read raw: `env` takes a value that starts with "$" for the name of another variable.
+LM_KEY = os.environ.get("BEDSIDE_LM_KEY", "").strip()
+LM_SECONDS = env.float("BEDSIDE_LM_SECONDS", default=8)
 IMPORT_WAIT_SECONDS = 2
 """How long a request waits for its import, before the page shows the progress instead."""
 
@@ -57,6 +63,7 @@ INSTALLED_APPS = [
     "authoring.exchange",
     "authoring.dialogues",
     "authoring.training",
+    "authoring.language",
     "authoring.reports",
     "authoring.courses",
     "authoring.assessment",

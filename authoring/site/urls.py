@@ -9,6 +9,7 @@ from authoring.pages.courses import urls as courses
 from authoring.pages.dialogues import urls as dialogues
 from authoring.pages.exchange import urls as exchange
 from authoring.pages.history import urls as history
+from authoring.pages.language import urls as language
 from authoring.pages.lti import urls as lti
 from authoring.pages.reports import urls as reports
 from authoring.pages.stations import urls as stations
@@ -21,6 +22,7 @@ character = [
     *dialogues.character,
     *exchange.character,
     *history.character,
+    *language.character,
     *reports.character,
     *stations.character,
     *training.character,

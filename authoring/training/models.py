@@ -24,6 +24,9 @@ class Job(models.Model):
         IMPORT = "import"
         PURGE = "purge"
         SCORES = "scores"
+        DRAFT = "draft"
+        LABEL = "label"
+        TRIAL = "trial"
 
     class State(models.TextChoices):
         QUEUED = "queued"

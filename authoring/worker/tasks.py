@@ -1,6 +1,9 @@
 from collections.abc import Callable
 
 from authoring.annotation.predictions import predict_waiting_turns
+from authoring.assisting.drafts import draft
+from authoring.assisting.labels import label_turns
+from authoring.assisting.trials import run_trial
 from authoring.erasure.purging import purge_models
 from authoring.lti.scores import send_scores
 from authoring.reports.evaluation import run_part, split_evaluation
@@ -16,6 +19,9 @@ WORK: dict[str, Callable[[Claim], None]] = {
     Job.Kind.PURGE: purge_models,
     Job.Kind.SCORES: send_scores,
     Job.Kind.FOLD: run_part,
+    Job.Kind.DRAFT: draft,
+    Job.Kind.LABEL: label_turns,
+    Job.Kind.TRIAL: run_trial,
 }
 
 

@@ -13,6 +13,7 @@ from authoring.assessment.models import Appeal, Attempt, Item, Picture, Stage
 from authoring.base.errors import Refusal
 from authoring.chat.turns import take_turn
 from authoring.content.models import Character
+from authoring.language.consent import must_tell, notice
 from authoring.pages.assessment.results import marks_context
 from authoring.pages.assessment.stages import picture_response
 from authoring.pages.assessment.visits import LearnerRequest, learner_view
@@ -77,6 +78,7 @@ def interview(request: LearnerRequest) -> HttpResponse:
     context = {
         "character": dialogue.character,
         "attempt": attempt,
+        "notice": notice() if dialogue.told and must_tell(dialogue.character_id) else "",
         "turns": dialogue.turns.all(),
         "entries": entries,
         "lines": [*(entry.text for entry in entries), *[""] * stages.DIAGNOSES][: stages.DIAGNOSES],
@@ -111,7 +113,12 @@ def say(request: LearnerRequest) -> HttpResponse:
     message = json_body(request, Message)
     if request.attempt.stage:
         raise Refusal("You have already moved on from the history. Reload the page.")
-    return JsonResponse({"reply": take_turn(request.attempt.dialogue, message.text, message.request_id).exchange.reply})
+    dialogue = request.attempt.dialogue
+    log = take_turn(dialogue, message.text, message.request_id)
+    # The time may have run out while the language model was reading. The turn was sent in time, so it counts.
+    if (log.read_by or log.fault) and Attempt.objects.filter(pk=dialogue.pk, dialogue__finished__isnull=False).exists():
+        attempts.finish(dialogue)
+    return JsonResponse({"reply": log.exchange.reply})
 
 
 @learner_view("POST")

@@ -10,6 +10,7 @@ from authoring.assessment import assignments
 from authoring.base.wording import NAME_LIMIT, checked
 from authoring.courses.access import StaffRequest, staff_view
 from authoring.courses.models import Assignment
+from authoring.language.consent import consent_of
 from authoring.pages.http import cleaned, done, number
 
 LONGEST_MINUTES = 24 * 60
@@ -39,6 +40,7 @@ class RulesForm(forms.ModelForm):
             "release",
             "pass_mark",
             "with_stages",
+            "with_language_model",
         )
         labels = {"counts": "What counts", "release": "Learners see their marks"}
 
@@ -79,6 +81,7 @@ def rules(request: StaffRequest) -> HttpResponse:
         "form": RulesForm(instance=assignment),
         "extensions": assignment.extensions.select_related("enrolment__learner"),
         "enrolments": request.course.enrolments.filter(active=True).select_related("learner"),
+        "may_read": assignment.is_exam and consent_of(assignment.character_id).reads,
         "has_stages": request.character.stage_items.exists(),
     }
     return render(request, "courses/rules.html", context)

@@ -12,6 +12,8 @@ from authoring.base.wording import TURN_LIMIT, checked
 from authoring.content.names import QuestionIndex
 from authoring.dialogues.logs import Log, log_from_json, log_to_json
 from authoring.editing.regrouping import file_wording
+from authoring.language.consent import consent_of
+from authoring.language.rereading import reread
 from authoring.pages.http import done
 from authoring.training.encoders import needing_encoder
 from authoring.training.store import load
@@ -50,15 +52,16 @@ def _try(request: MemberRequest, turns: list[dict[str, Any]]) -> dict[str, Any]:
     history = [log_from_json(turn["text"], turn["log"]).exchange for turn in turns]
     model = load(newest)
     with needing_encoder():
-        exchange = model.answer(text, history)
-    candidates = model.responses.explain(exchange, history)
+        local = Log.of(model.answer(text, history), newest.number, model.texts)
+        log = reread(consent_of(request.character.pk), model, local, history)
+    candidates = model.responses.explain(log.exchange, history)
     why = [{"text": each.text, "outcome": each.outcome, "reason": each.reason} for each in candidates[:8]]
     # After "yes" to a clarification, the text worth filing is the one that was misread.
     to_file = turns[-1]["to_file"] if history and only_picks(text, history[-1]) else text
     return {
         "text": text,
         "to_file": to_file,
-        "log": log_to_json(Log.of(exchange, newest.number, model.texts)),
+        "log": log_to_json(log),
         "why": why,
     }
 

@@ -19,7 +19,8 @@ export function showCard(next, decided) {
   byId("before").replaceChildren(...(before.length ? before : [element("li", "", "The dialogue starts here.")]));
   byId("turn-text").textContent = card.text;
   const gap = card.gap.length ? ` It understood, but “${card.gap[0]}” had no answer.` : "";
-  byId("turn-reply").textContent = card.reply && `The character said: “${card.reply}”${gap}`;
+  const reader = card.readBy ? ` ${card.readBy} chose that.` : card.fault ? ` The language model could not help. ${card.fault}` : "";
+  byId("turn-reply").textContent = card.reply && `The character said: “${card.reply}”${gap}${reader}`;
   draw();
 }
 
@@ -27,11 +28,12 @@ const sureness = (confidence) => (confidence >= 0.995 ? ">99%" : confidence < 0.
 const turns = () => (state.justOne ? card.turns.slice(0, 1) : card.turns);
 const decide = (body, label) => onDecision({ turns: turns(), ...body }, label);
 const guesses = () => {
-  const labelled = (card.verdict ?? []).map((id) => ({ id, note: "the label" }));
-  const guessed = card.guesses.filter(({ id }) => !card.verdict?.includes(id));
+  const chosen = card.verdict ?? card.modelLabel ?? [];
+  const labelled = chosen.map((id) => ({ id, note: card.verdict ? "the label" : "model-labelled" }));
+  const guessed = card.guesses.filter(({ id }) => !chosen.includes(id));
   return [...labelled, ...guessed.map(({ id, confidence }) => ({ id, note: sureness(confidence) }))].slice(0, 5);
 };
-const accepted = () => card.verdict ?? (card.answered.length ? card.answered : guesses().slice(0, 1).map(({ id }) => id));
+const accepted = () => card.verdict ?? card.modelLabel ?? (card.answered.length ? card.answered : guesses().slice(0, 1).map(({ id }) => id));
 
 function pickQuestion(id) {
   const ids = [...new Set([...(state.picked ?? []), id])];
@@ -61,6 +63,7 @@ function prompt() {
     return `${soFar}Pick question ${state.picked.length + 1} of ${state.wanted}, or press + again for one more.`;
   }
   if (card.disputed) return "Annotators disagree about this turn.";
+  if (!card.verdict && card.modelLabel) return `Model-labelled: ${labelOf(card.modelLabel)}. Accept takes that label.`;
   return accepted().length > 1 ? `This asks several questions, and Accept takes them all: ${labelOf(accepted())}` : "";
 }
 

@@ -1,0 +1,1 @@
+"""Jobs in which the language model proposes, and a person decides."""

@@ -1,0 +1,29 @@
+"""The only way for a model's words into a character: as an author saw them, or edited them."""
+
+from collections.abc import Mapping
+
+from django.contrib.auth.models import User
+
+from authoring.base.errors import Refusal
+from authoring.base.wording import counted
+from authoring.content.models import Character
+from authoring.editing.script import OTHER_HEADING, write_line
+from authoring.editing.variants import create_variants
+from authoring.history.models import Action
+from authoring.history.recorder import recording
+
+
+def accept(character: Character, edited: Mapping[int, tuple[str, str]], *, by: User) -> Action | None:
+    """`edited` gives the question and the words of each suggestion, by its id. Undo brings the suggestions back."""
+    with recording(character, by) as changes:
+        if not (suggestions := list(character.suggestions.filter(pk__in=edited).select_related("variant_of"))):
+            raise Refusal("Someone has already dealt with that. Reload the page.")
+        for each in suggestions:
+            question, words = edited[each.pk]
+            if each.variant_of:
+                create_variants(changes, each.variant_of, [words])
+            else:
+                write_line(changes, each.heading or OTHER_HEADING, question, words)
+        changes.delete(suggestions)
+        changes.summary = f"Accepted {counted(len(suggestions), 'model-written draft')}"
+    return changes.action

@@ -1,0 +1,1 @@
+"""What each character may send to the language model, and what that has cost."""
