@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from tests.installation import Installation
+from tests.language_server import LanguageServer
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
@@ -55,3 +56,9 @@ def course_site():
         }
         yield site
         site.shutdown()
+
+
+@pytest.fixture
+def language_server():
+    with LanguageServer() as server:
+        yield server

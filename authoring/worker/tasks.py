@@ -1,4 +1,8 @@
+import threading
 from collections.abc import Callable
+from contextlib import closing
+
+from django.db import connection
 
 from authoring.annotation.predictions import predict_waiting_turns
 from authoring.assisting.drafts import draft
@@ -25,7 +29,23 @@ WORK: dict[str, Callable[[Claim], None]] = {
 }
 
 
+MOSTLY_WAITING = (Job.Kind.DRAFT, Job.Kind.LABEL, Job.Kind.TRIAL)
+
+
 @app.task(name=RUN_JOB)
+def take_job(job_id: int) -> None:
+    """A job that waits for a language model gets a thread, so that no training and no grade waits behind it."""
+    if Job.objects.filter(pk=job_id, kind__in=MOSTLY_WAITING).exists():
+        threading.Thread(target=_run_in_a_thread, args=[job_id], daemon=True).start()
+    else:
+        run_job(job_id)
+
+
+def _run_in_a_thread(job_id: int) -> None:
+    with closing(connection):
+        run_job(job_id)
+
+
 def run_job(job_id: int) -> None:
     """Running it twice is harmless: only one run can claim the job."""
     if held := claim(job_id):

@@ -92,10 +92,12 @@ def read_turn(
         questions = tuple(dict.fromkeys(offered[str(name)] for name in picked.lines))
     except (ValidationError, KeyError):
         raise NoAnswer("The model chose something that it was not offered.", answer.tokens) from None
+    # Small models fill in both fields whatever they mean, and the act is the one that they choose first.
+    questions = questions if picked.act == "answer" else ()
     if len(questions) > most:
         raise NoAnswer("The model chose more lines than one turn can get.", answer.tokens)
-    if bool(questions) != (picked.act == "answer"):
-        raise NoAnswer("The model’s answer contradicted itself.", answer.tokens)
+    if picked.act == "answer" and not questions:
+        raise NoAnswer("The model chose to answer, and named no line.", answer.tokens)
     return Reading(picked.act, questions, answer.tokens)
 
 

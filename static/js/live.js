@@ -48,7 +48,11 @@ htmx.defineExtension("morph", {
   },
 });
 
-addEventListener("htmx:beforeSwap", ({ detail }) => (answered = detail.requestConfig ?? answered));
+addEventListener("htmx:beforeSwap", ({ detail }) => {
+  answered = detail.requestConfig ?? answered;
+  // htmx looks for the extension above the button, which may have left the page by then, as Undo does.
+  answered?.elt.setAttribute("hx-ext", "morph");
+});
 
 addEventListener("htmx:afterRequest", ({ detail: { requestConfig, successful } }) => {
   const { elt, sent } = requestConfig;

@@ -92,7 +92,7 @@ def test_an_exam_from_roster_to_the_course_sites_gradebook(demo_author, phone, v
 
     page.goto(f"{exam}review/")
     turn = page.locator("form", has_text="xqzv wibble")
-    turn.get_by_label("Another question").fill("When did it start?")
+    turn.get_by_label("Another question").fill("When did the pain start?")
     teacher.press("Save", turn)
     expect(teacher.toast).to_contain_text("That changed 1 finished grade")
     assert course_site.scores == []

@@ -15,7 +15,7 @@ from tests.workbench.course import Teacher
 LOWEST_ROLE = {
     Role.ANNOTATOR: """
         status question-options undo inbox next-cards decide question-choices response-choices confident-turns proposals
-        disagreements dialogues dialogue turn
+        disagreements dialogues dialogue turn model-labels
     """,
     Role.AUTHOR: """
         settings describe-character set-error-rate set-retraining copy-character questions add-question bulk-questions
@@ -30,10 +30,13 @@ LOWEST_ROLE = {
         change-response add-condition remove-condition facts change-fact
         script add-line add-passage unanswered bring-script preview-script default-replies bank use-bank lend-wordings
         change-addition
-        inherited delete-dialogue
+        inherited delete-dialogue drafts decide-drafts start-labelling
         accept-changes judge picture stages change-stage-item
     """,
-    Role.OWNER: "people change-member invite withdraw-invitation revoke-token erase-learner delete-character",
+    Role.OWNER: """
+        people change-member invite withdraw-invitation revoke-token erase-learner delete-character
+        language-model test-language-model try-language-model
+    """,
 }
 FOR_STAFF = """
     course course-learners change-learner gradebook course-settings assignment:class assignment:export-grades
