@@ -45,7 +45,7 @@ def run_trial(claim: Claim) -> None:
             raise Refusal(f"The trial stopped, since no call gave an answer. {trial.faults.most_common(1)[0][0]}")
         return read_turn(server, model, local, history, settings.LM_SECONDS)
 
-    trial.play(model, turns, read)
+    trial.play(model, turns, model.answer_dialogues([[turn.text for turn in turns]])[0], read)
     result = {"model": settings.LM_MODEL, "conclusion": trial.conclusion, "faults": dict(trial.faults)}
     with claim.finishing():
         Job.objects.filter(pk=claim.job.pk).update(result=result | trial.figures | {"turns": len(turns)})

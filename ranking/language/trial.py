@@ -28,18 +28,14 @@ class Trial:
     tokens: int = 0
     turns: int = 0
 
-    def play(self, model: Model, turns: Sequence[LabelledTurn], reader: Reader) -> None:
-        """Each reply follows the patient's own earlier replies, right or wrong."""
-        chat: list[Exchange] = []
-        for turn, alone in zip(turns, model.answer_dialogues([[each.text for each in turns]])[0], strict=True):
-            exchange = model.answer(turn.text, chat)
-            if is_doubtful(exchange) and (reading := self._read(reader, turn, exchange, chat)):
-                exchange = as_read(model, exchange, chat, reading)
-            chat.append(exchange)
+    def play(self, model: Model, turns: Sequence[LabelledTurn], chat: Sequence[Exchange], reader: Reader) -> None:
+        """`chat` is the interview with no language model. Each turn is read with that as its context."""
+        for place, (turn, alone) in enumerate(zip(turns, chat, strict=True)):
+            reading = self._read(reader, turn, alone, chat[:place]) if is_doubtful(alone) else None
             self.turns += 1
             if turn.kind in KINDS:
                 self.alone[verdict(turn, alone)] += 1
-                self.helped[verdict(turn, exchange)] += 1
+                self.helped[verdict(turn, as_read(model, alone, chat[:place], reading) if reading else alone)] += 1
 
     def _read(self, reader: Reader, turn: LabelledTurn, local: Exchange, chat: Sequence[Exchange]) -> Reading | None:
         started = time.perf_counter()

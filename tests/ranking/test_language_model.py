@@ -135,9 +135,10 @@ def test_a_large_character_offers_its_nearest_questions():
 
 def test_a_trial_tells_a_good_model_from_a_bad_one(model):
     acts = {"asks": "answer", "absent": "deny", "remark": "acknowledge", "open": "unsure"}
-    good, bad = Trial(), Trial()
-    good.play(model, trial_case()[1], lambda turn, *_: Reading(acts[turn.kind], tuple(turn.must), 10))
-    bad.play(model, trial_case()[1], lambda *_: Reading("answer", ("why",), 10))
+    good, bad, turns = Trial(), Trial(), trial_case()[1]
+    [chat] = model.answer_dialogues([[turn.text for turn in turns]])
+    good.play(model, turns, chat, lambda turn, *_: Reading(acts[turn.kind], tuple(turn.must), 10))
+    bad.play(model, turns, chat, lambda *_: Reading("answer", ("why",), 10))
 
     assert (good.conclusion, bad.conclusion) == ("better", "worse")
     assert good.figures["tokens_a_call"] == 10
