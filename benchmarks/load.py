@@ -10,7 +10,7 @@ import json
 import tempfile
 import threading
 import time
-from itertools import product
+from itertools import cycle, product
 from pathlib import Path
 from statistics import quantiles
 from typing import Any
@@ -20,7 +20,7 @@ from tests.installation import Installation
 
 PAUSE = 2.0
 NAME = "Wilkins"
-UNUSED_OPENINGS = map(" ".join, product(["ok", "so", "alright", "well", "great"], repeat=2))
+UNUSED_OPENINGS = cycle(map(" ".join, product(["ok", "so", "alright", "well", "great"], repeat=2)))
 
 
 class Learner:

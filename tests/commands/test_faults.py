@@ -63,25 +63,26 @@ def test_a_server_killed_in_an_import_keeps_all_that_it_acknowledged_and_none_of
     ask(api)
     before = api.get("export")
     log = "dialogue,text,question\n" + "".join(f"{n // 50},turn {n},New {n % 9}\n" for n in range(100_000))
-    # The import holds the character's lock from its first write to its last.
-    wait_until_locked = """
+    # On SQLite it is saved in steps. On PostgreSQL it is one transaction, which has then begun to write turns.
+    wait_until_half_way = """
 import time
-from django.db import OperationalError, connection, transaction
-if connection.vendor == "sqlite":
-    connection.cursor().execute("PRAGMA busy_timeout = 0")
-try:
-    for _ in range(2000):
-        with transaction.atomic():
-            list(Character.objects.select_for_update(nowait=True))
-        time.sleep(0.05)
-except OperationalError:
-    time.sleep(1)
-    print("locked")
+from django.db import connection
+half_way = {
+    "sqlite": "SELECT 1 FROM dialogues_turn WHERE text = 'turn 0'",
+    "postgresql": "SELECT 1 WHERE pg_sequence_last_value('dialogues_turn_id_seq') > 999",
+}[connection.vendor]
+cursor = connection.cursor()
+for _ in range(3000):
+    cursor.execute(half_way)
+    if cursor.fetchone():
+        print("half way")
+        break
+    time.sleep(0.05)
 """
 
     with ThreadPoolExecutor() as pool:
         upload = pool.submit(api.upload, "log.csv", log)
-        assert imported.python(wait_until_locked) == "locked"
+        assert imported.python(wait_until_half_way) == "half way"
         imported.stop(signal.SIGKILL)
         assert upload.exception()
     imported.serve()
