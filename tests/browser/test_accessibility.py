@@ -1,8 +1,8 @@
 """Every page, with data in it: axe finds nothing serious in either theme, and nothing overflows a phone."""
 
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.browser.accessibility import faults_of
 from tests.browser.visitor import TRAINING
 
 PAGES = """
@@ -12,21 +12,6 @@ PAGES = """
     report/evaluation/ annotate/ annotate/confident/ annotate/proposals/ annotate/disagreements/ annotate/dialogues/
     annotate/dialogues/4/ class/ class/checklist/ class/review/ class/5/ / /password/ /sign-in/ /nothing-here/
 """
-
-
-def faults_of(page):
-    faults = []
-    for scheme, width in (("light", 1280), ("dark", 375)):
-        page.emulate_media(color_scheme=scheme)
-        page.set_viewport_size({"width": width, "height": 800})
-        found = Axe().run(page).response["violations"]
-        faults += [
-            (each["id"], each["nodes"][0]["html"]) for each in found if each["impact"] in ("serious", "critical")
-        ]
-    if page.evaluate("document.documentElement.scrollWidth") > 375:
-        faults.append("too wide for a phone")
-    page.set_viewport_size({"width": 1280, "height": 800})
-    return [(page.url, fault) for fault in faults]
 
 
 def test_no_page_has_a_serious_violation(demo_author, visit):

@@ -5,6 +5,8 @@ from urllib.parse import urlencode
 
 from playwright.sync_api import expect
 
+from tests.browser.accessibility import faults_of
+from tests.browser.visitor import TRAINING
 from tests.installation import wait_for
 
 RUN_OUT_OF_TIME = """
@@ -107,3 +109,43 @@ def test_an_exam_from_roster_to_the_course_sites_gradebook(demo_author, phone, v
     expect(kim.page.locator("main")).to_contain_text("The time ran out")
     expect(kim.page.get_by_role("link", name="Covered")).to_have_count(1)
     assert (who, score > 0) == ("s1", True)
+
+    staff_pages = [f"/courses/1/{path}" for path in ("", "learners/", "gradebook/", "settings/")]
+    staff_pages += [exam + path for path in ("", "rules/", "checklist/", "review/", "5/")]
+    faults = faults_of(kim.page)
+    for address in (*staff_pages, "/course-sites/"):
+        assert page.goto(address).ok
+        faults += faults_of(page)
+    assert faults == []
+
+
+def test_a_whole_station_from_the_script_to_the_learners_marks(visit, bedside, phone):
+    bedside.serve("--processes=1")
+    author = visit().create_account(bedside.first_account_link, "ada")
+    author.open_character("Maria Okafor (demo)")
+    expect(author.status).to_contain_text("Published", timeout=TRAINING)
+    link, page = author.share_link(), phone.page
+    author.follow("Stages")
+    author.press("Take them from the script")
+    expect(author.toast).to_contain_text("from the script")
+    faults = faults_of(author.page)
+
+    phone.start_interview(link, "Sam")
+    for text in ("Hello, my name is Sam", "what brings you in today?", "where is the pain?"):
+        phone.say(text)
+    while not page.get_by_role("heading", name="Differential").count():
+        phone.press("Next")
+        with page.expect_navigation():
+            phone.press("Go on")
+        if page.get_by_role("heading", name="Examination").count():
+            page.get_by_role("textbox").fill("can I feel your abdomen")
+            with page.expect_navigation():
+                page.keyboard.press("Enter")
+            expect(page.locator("main")).to_contain_text("ender")
+            faults += faults_of(page)
+    page.get_by_role("textbox").first.fill("biliary colic")
+    faults += faults_of(page)
+    phone.hand_in()
+
+    expect(page.locator("li", has_text="iliary colic").get_by_role("link", name="Covered")).to_be_visible()
+    assert faults + faults_of(page) == []

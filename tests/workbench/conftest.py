@@ -2,7 +2,9 @@ from pathlib import Path
 
 import pytest
 from django.contrib.auth.models import User
+from django.contrib.contenttypes.management import create_contenttypes
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db.models.signals import post_migrate
 from django.test import Client
 from django.urls import reverse
 
@@ -15,6 +17,10 @@ from authoring.training.models import Job
 from authoring.worker.retraining import train_now
 from authoring.worker.tasks import run_job
 from tests.workbench.course import teacher  # noqa: F401
+
+# Emptying the database after each test would fill these two tables again, and Bedside reads neither.
+post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
+post_migrate.disconnect(create_contenttypes)
 
 ANNOTATED_PATIENT = Path(__file__).parents[1] / "annotated_patient.json"
 QUESTIONS = """question,variant,answer,topic
