@@ -1,7 +1,8 @@
 // Dragging a concept's name onto another row moves it there. A concept's own page does the same with a keyboard.
 let dragged = null;
 const rowOf = (event) => event.target.closest?.(".branch");
-const mark = (row) => document.querySelectorAll(".branch").forEach((each) => each.classList.toggle("drop-target", each === row));
+const mark = (row) =>
+  document.querySelectorAll(".branch").forEach((each) => each.classList.toggle("drop-target", each === row));
 
 addEventListener("dragstart", (event) => (dragged = event.target.matches?.(".branch a") ? rowOf(event) : null));
 addEventListener("dragend", () => mark((dragged = null)));

@@ -1,6 +1,9 @@
 // Keys, tick-all boxes, question pickers and other small behaviours that pages ask for with data attributes.
 export const isTyping = (event) =>
-  event.target.matches("textarea, select, input:not([type=checkbox], [type=radio])") || event.ctrlKey || event.metaKey || event.altKey;
+  event.target.matches("textarea, select, input:not([type=checkbox], [type=radio])") ||
+  event.ctrlKey ||
+  event.metaKey ||
+  event.altKey;
 
 addEventListener("keydown", (event) => {
   const { target } = event;
@@ -23,7 +26,10 @@ addEventListener("keydown", (event) => {
 
 addEventListener("change", ({ target }) => {
   if (!target.matches("[data-tick-all]")) return;
-  target.closest(".ticking").querySelectorAll('[name="ticked"]').forEach((box) => (box.checked = target.checked));
+  target
+    .closest(".ticking")
+    .querySelectorAll('[name="ticked"]')
+    .forEach((box) => (box.checked = target.checked));
 });
 
 addEventListener("click", ({ target }) => {
@@ -47,7 +53,8 @@ addEventListener("focusin", async ({ target }) => {
 
 addEventListener("htmx:afterSwap", ({ target }) => {
   document.querySelectorAll(".chat").forEach((chat) => (chat.scrollTop = chat.scrollHeight));
-  if (target.id === "page") document.querySelectorAll("datalist[data-source]").forEach((list) => delete list.dataset.loaded);
+  if (target.id === "page")
+    document.querySelectorAll("datalist[data-source]").forEach((list) => delete list.dataset.loaded);
 });
 
 // On a phone the tabs scroll sideways, and the current one may be out of sight.

@@ -19,7 +19,13 @@ export const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]+)/
 
 export async function post(address, body, whenGone = "It no longer exists.") {
   const headers = { "Content-Type": "application/json", "X-CSRFToken": csrfToken() };
-  const options = { method: "POST", headers, body: JSON.stringify(body), redirect: "error", signal: AbortSignal.timeout(30000) };
+  const options = {
+    method: "POST",
+    headers,
+    body: JSON.stringify(body),
+    redirect: "error",
+    signal: AbortSignal.timeout(30000),
+  };
   const response = await fetch(address, options);
   if (response.ok) return response.json();
   if (response.status === 404) throw new Refused(whenGone);
@@ -27,7 +33,6 @@ export async function post(address, body, whenGone = "It no longer exists.") {
   const { message } = await response.json();
   throw response.status === 429 || response.status >= 500 ? new Busy(message) : new Refused(message);
 }
-
 
 /** In another site's frame a browser may refuse storage. The page then works on without it. */
 export const tabStorage = {

@@ -75,7 +75,10 @@ beforeLeaving(() => {
 });
 
 addEventListener("online", flush);
-tabStorage.get(STORE)?.waiting.filter((message) => !logged.has(message.request_id)).forEach(enqueue);
+tabStorage
+  .get(STORE)
+  ?.waiting.filter((message) => !logged.has(message.request_id))
+  .forEach(enqueue);
 scrollDown();
 
 offerSpeech((text) => {

@@ -31,7 +31,14 @@ function offerChoices(note, choices, { elt, path, formData }) {
     }),
   );
   note.classList.replace("bad", "warn");
-  note.append(element("span", "row", ...buttons, answer("Cancel", () => note.remove())));
+  note.append(
+    element(
+      "span",
+      "row",
+      ...buttons,
+      answer("Cancel", () => note.remove()),
+    ),
+  );
 }
 
 let answered = null;
@@ -72,17 +79,24 @@ addEventListener("htmx:beforeRequest", ({ detail }) => {
   const fields = form.elements ? fieldsOf(form) : [form].filter(isField);
   detail.requestConfig.sent = new Map(fields.map((field) => [field, stateOf(field)]));
 });
-addEventListener("htmx:sendError", ({ detail }) => detail.requestConfig.verb === "post" && showError(detail.elt, OFFLINE));
+addEventListener(
+  "htmx:sendError",
+  ({ detail }) => detail.requestConfig.verb === "post" && showError(detail.elt, OFFLINE),
+);
 addEventListener("htmx:responseError", ({ detail: { xhr, elt, requestConfig } }) => {
   const refusal = xhr.getResponseHeader("Content-Type") === "application/json" ? JSON.parse(xhr.responseText) : {};
   const note = showError(elt, refusal.message ?? FAULTS[xhr.status] ?? "Something went wrong, and this was not saved.");
   if (Object.keys(refusal.choices ?? {}).length) offerChoices(note, refusal.choices, requestConfig);
   if (refusal.sign_in) {
-    const link = Object.assign(element("a", "", "Sign in, in another tab"), { href: refusal.sign_in, target: "_blank" });
+    const link = Object.assign(element("a", "", "Sign in, in another tab"), {
+      href: refusal.sign_in,
+      target: "_blank",
+    });
     note.append(" ", link, ", and then save again here.");
   }
   // After a clash, the next save knowingly replaces the other author's text.
-  for (const [name, value] of Object.entries(refusal.current ?? {})) elt.closest("form").elements[`was_${name}`].value = value;
+  for (const [name, value] of Object.entries(refusal.current ?? {}))
+    elt.closest("form").elements[`was_${name}`].value = value;
 });
 
 // A preview must not outlive its files, and the same file, once corrected, must be chosen afresh.

@@ -36,7 +36,8 @@ function morphChildren(parent, fresh, context) {
     const id = node.getAttribute?.("id");
     const moved = context.withId.get(id);
     context.withId.delete(id);
-    const old = candidates.get(keyOf(node))?.shift() ?? (moved?.nodeName === node.nodeName && !moved.contains(parent) && moved);
+    const old =
+      candidates.get(keyOf(node))?.shift() ?? (moved?.nodeName === node.nodeName && !moved.contains(parent) && moved);
     if (!old || node.matches?.("[hx-trigger=load]")) return adopt(node, context);
     if (old instanceof Element && !old.matches("[data-keep]")) morphElement(old, node, context);
     else if (old.nodeValue !== node.nodeValue) old.nodeValue = node.nodeValue;
@@ -44,7 +45,9 @@ function morphChildren(parent, fresh, context) {
   });
   const wanted = new Set(children);
   for (const node of [...parent.childNodes]) if (!wanted.has(node)) node.remove();
-  children.forEach((node, place) => node === parent.childNodes[place] || parent.insertBefore(node, parent.childNodes[place]));
+  children.forEach(
+    (node, place) => node === parent.childNodes[place] || parent.insertBefore(node, parent.childNodes[place]),
+  );
 }
 
 /** A new element may hold rows that were elsewhere before. */
@@ -60,8 +63,10 @@ const NAMED = "[id], [hx-post], [name], [href]";
 /** The same for a node and for its successor. A row with no name of its own goes by the first thing in it that has. */
 function keyOf(node) {
   if (!(node instanceof Element)) return node.nodeName;
-  const named = node.matches(NAMED) || !node.matches("li, tr, label, fieldset") ? node : (node.querySelector(NAMED) ?? node);
+  const named =
+    node.matches(NAMED) || !node.matches("li, tr, label, fieldset") ? node : (node.querySelector(NAMED) ?? node);
   const value = isBox(named) || named.matches("button") ? named.getAttribute("value") : "";
-  const names = named.getAttribute("id") ?? ["hx-post", "name", "href"].map((name) => named.getAttribute(name)).join(" ");
+  const names =
+    named.getAttribute("id") ?? ["hx-post", "name", "href"].map((name) => named.getAttribute(name)).join(" ");
   return `${node.nodeName} ${names} ${value} ${names.trim() ? "" : node.classList[0]}`;
 }

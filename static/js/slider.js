@@ -2,5 +2,6 @@
 addEventListener("input", ({ target }) => {
   if (!target.matches("[data-slider]")) return;
   document.getElementById("allowed").value = target.value;
-  for (const preview of document.querySelectorAll("[data-percent]")) preview.hidden = preview.dataset.percent !== target.value;
+  for (const preview of document.querySelectorAll("[data-percent]"))
+    preview.hidden = preview.dataset.percent !== target.value;
 });

@@ -12,12 +12,19 @@ let timer;
 
 async function send() {
   try {
-    await post("write/", { stage: byId("finish").elements.stage.value, texts: [...writing.elements].map(({ value }) => value) });
+    await post("write/", {
+      stage: byId("finish").elements.stage.value,
+      texts: [...writing.elements].map(({ value }) => value),
+    });
     showFault("");
     byId("saved").textContent = "Saved.";
     return true;
   } catch (error) {
-    showFault(error instanceof Refused ? error.message : "This is not saved yet. It will be, as soon as your connection is back.");
+    showFault(
+      error instanceof Refused
+        ? error.message
+        : "This is not saved yet. It will be, as soon as your connection is back.",
+    );
     if (!(error instanceof Refused)) timer = setTimeout(save, RETRY_MS);
     return false;
   }

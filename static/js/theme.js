@@ -8,6 +8,8 @@ try {
 addEventListener("click", (event) => {
   if (!event.target.closest("[data-switch-theme]")) return;
   const root = document.documentElement;
-  const isDark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  const isDark = root.dataset.theme
+    ? root.dataset.theme === "dark"
+    : matchMedia("(prefers-color-scheme: dark)").matches;
   localStorage.setItem("theme", (root.dataset.theme = isDark ? "light" : "dark"));
 });

@@ -2,11 +2,13 @@
 import { fieldsOf, isEdited, twinOf } from "./fields.js";
 
 const saving = new Set();
-const editedForms = () => [...document.querySelectorAll("form[data-guard]")].filter((form) => fieldsOf(form).some(isEdited));
+const editedForms = () =>
+  [...document.querySelectorAll("form[data-guard]")].filter((form) => fieldsOf(form).some(isEdited));
 
 function mark() {
   const edited = editedForms();
-  for (const form of document.querySelectorAll("form[data-guard]")) form.toggleAttribute("data-unsaved", edited.includes(form));
+  for (const form of document.querySelectorAll("form[data-guard]"))
+    form.toggleAttribute("data-unsaved", edited.includes(form));
 }
 
 function save(form) {
@@ -40,4 +42,6 @@ addEventListener("beforeunload", (event) => editedForms().some((form) => !saving
 
 // After Back, a browser may show the page from memory, or type old text into it again.
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
-addEventListener("pagehide", () => document.querySelectorAll("form").forEach((form) => form.setAttribute("autocomplete", "off")));
+addEventListener("pagehide", () =>
+  document.querySelectorAll("form").forEach((form) => form.setAttribute("autocomplete", "off")),
+);

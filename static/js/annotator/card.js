@@ -13,18 +13,25 @@ export function showCard(next, decided) {
   if (!card) return;
   state = { mode: "guesses", picked: null, wanted: 1, justOne: false, cursor: 0, responses: null };
   const before = (card.before ?? []).map((turn) => {
-    const asked = turn.verdict ? labelOf(turn.verdict) : turn.guesses[0] && `${textOf(turn.guesses[0].id)}?`.replace("??", "?");
+    const asked = turn.verdict
+      ? labelOf(turn.verdict)
+      : turn.guesses[0] && `${textOf(turn.guesses[0].id)}?`.replace("??", "?");
     return element("li", "clipped", element("strong", "", turn.text), ` → ${turn.reply || asked || ""}`);
   });
   byId("before").replaceChildren(...(before.length ? before : [element("li", "", "The dialogue starts here.")]));
   byId("turn-text").textContent = card.text;
   const gap = card.gap.length ? ` It understood, but “${card.gap[0]}” had no answer.` : "";
-  const reader = card.readBy ? ` ${card.readBy} chose that.` : card.fault ? ` The language model could not help. ${card.fault}` : "";
+  const reader = card.readBy
+    ? ` ${card.readBy} chose that.`
+    : card.fault
+      ? ` The language model could not help. ${card.fault}`
+      : "";
   byId("turn-reply").textContent = card.reply && `The character said: “${card.reply}”${gap}${reader}`;
   draw();
 }
 
-const sureness = (confidence) => (confidence >= 0.995 ? ">99%" : confidence < 0.005 ? "<1%" : `${Math.round(confidence * 100)}%`);
+const sureness = (confidence) =>
+  confidence >= 0.995 ? ">99%" : confidence < 0.005 ? "<1%" : `${Math.round(confidence * 100)}%`;
 const turns = () => (state.justOne ? card.turns.slice(0, 1) : card.turns);
 const decide = (body, label) => onDecision({ turns: turns(), ...body }, label);
 const guesses = () => {
@@ -33,7 +40,14 @@ const guesses = () => {
   const guessed = card.guesses.filter(({ id }) => !chosen.includes(id));
   return [...labelled, ...guessed.map(({ id, confidence }) => ({ id, note: sureness(confidence) }))].slice(0, 5);
 };
-const accepted = () => card.verdict ?? card.modelLabel ?? (card.answered.length ? card.answered : guesses().slice(0, 1).map(({ id }) => id));
+const accepted = () =>
+  card.verdict ??
+  card.modelLabel ??
+  (card.answered.length
+    ? card.answered
+    : guesses()
+        .slice(0, 1)
+        .map(({ id }) => id));
 
 function pickQuestion(id) {
   const ids = [...new Set([...(state.picked ?? []), id])];
@@ -42,7 +56,12 @@ function pickQuestion(id) {
 }
 
 function choices() {
-  const asQuestion = ({ id, note }) => ({ text: textOf(id), detail: questions.get(id)?.answer, note, pick: () => pickQuestion(id) });
+  const asQuestion = ({ id, note }) => ({
+    text: textOf(id),
+    detail: questions.get(id)?.answer,
+    note,
+    pick: () => pickQuestion(id),
+  });
   const asResponse = ({ id, text }) => ({
     text,
     pick: () => decide({ turns: card.turns.slice(0, 1), questions: accepted(), response: id }, `Response: ${text}`),
@@ -56,7 +75,9 @@ function prompt() {
   if (state.mode === "responses") {
     if (state.hasFailed) return "The responses could not be fetched. Go back, and try again in a moment.";
     const hasChoice = !state.responses || state.responses.length > 1;
-    return hasChoice ? `Which response to “${labelOf(accepted())}” is best here?` : "This question has no other responses to choose from.";
+    return hasChoice
+      ? `Which response to “${labelOf(accepted())}” is best here?`
+      : "This question has no other responses to choose from.";
   }
   if (state.picked) {
     const soFar = state.picked.length ? `So far: ${labelOf(state.picked)}. ` : "";
@@ -71,7 +92,13 @@ function draw() {
   const rows = choices().map((choice, index) => {
     const key = state.mode !== "search" && index < 9 ? String(index + 1) : "";
     const words = element("span", "", choice.text, choice.detail && element("span", "hint clipped", choice.detail));
-    const button = element("button", "", key ? element("kbd", "", key) : element("span"), words, element("span", "hint", choice.note));
+    const button = element(
+      "button",
+      "",
+      key ? element("kbd", "", key) : element("span"),
+      words,
+      element("span", "hint", choice.note),
+    );
     if (key) button.dataset.key = key;
     if (index === state.cursor && state.mode !== "responses") button.setAttribute("aria-current", "true");
     button.onclick = choice.pick;
@@ -87,7 +114,9 @@ function draw() {
   byId("better").hidden = !isPlain || !accepted().length;
   byId("keep-out").replaceChildren(card.keptOut ? "Let it train " : "Keep out of training ", element("kbd", "", "X"));
   byId("group").hidden = card.turns.length === 1;
-  byId("group-size").textContent = state.justOne ? "Deciding this turn only." : `Deciding ${card.turns.length} turns that say the same.`;
+  byId("group-size").textContent = state.justOne
+    ? "Deciding this turn only."
+    : `Deciding ${card.turns.length} turns that say the same.`;
   byId("just-one").replaceChildren(state.justOne ? "All of them " : "Just this one ", element("kbd", "", "G"));
 }
 

@@ -40,7 +40,9 @@ function forget(decision) {
 
 /** The turn comes back at once, because the next key is meant for it. Later decisions on it go too. */
 function undo(decision) {
-  const onItsTurns = made.slice(made.indexOf(decision)).filter(({ turns }) => turns.some((turn) => decision.turns.includes(turn)));
+  const onItsTurns = made
+    .slice(made.indexOf(decision))
+    .filter(({ turns }) => turns.some((turn) => decision.turns.includes(turn)));
   for (const each of onItsTurns.reverse()) {
     withdraw(each.entry);
     forget(each);
@@ -48,15 +50,31 @@ function undo(decision) {
 }
 
 function draw() {
-  const rows = made.slice(-SHOWN).reverse().map((decision) => {
-    const change = element("button", "link", "Change");
-    change.onclick = () => undo(decision);
-    const state = element("span", `badge ${decision.state === "Saved" ? "good" : "warn"}`, decision.state);
-    return element("li", "", element("span", "clipped", decision.text), element("span", "hint", `→ ${decision.label} `), state, " ", change);
-  });
+  const rows = made
+    .slice(-SHOWN)
+    .reverse()
+    .map((decision) => {
+      const change = element("button", "link", "Change");
+      change.onclick = () => undo(decision);
+      const state = element("span", `badge ${decision.state === "Saved" ? "good" : "warn"}`, decision.state);
+      return element(
+        "li",
+        "",
+        element("span", "clipped", decision.text),
+        element("span", "hint", `→ ${decision.label} `),
+        state,
+        " ",
+        change,
+      );
+    });
   byId("decisions").replaceChildren(...rows);
   const saved = made.filter(({ entry }) => entry.undo).slice(-SHOWN);
-  sessionStorage.setItem(STORE, JSON.stringify(saved.map((each) => ({ ...each, entry: { undo: each.entry.undo, undoQuestion: each.entry.undoQuestion } }))));
+  sessionStorage.setItem(
+    STORE,
+    JSON.stringify(
+      saved.map((each) => ({ ...each, entry: { undo: each.entry.undo, undoQuestion: each.entry.undoQuestion } })),
+    ),
+  );
 }
 
 byId("undo").onclick = ({ currentTarget }) => {

@@ -7,18 +7,29 @@ import { labelOf, textOf } from "./questions.js";
 const cards = JSON.parse(byId("cards").textContent);
 const wanted = Number(new URLSearchParams(location.search).get("turn"));
 const isWaiting = (card) => !card.verdict && !card.keptOut;
-let current = Math.max(0, cards.findIndex((card) => (wanted ? card.turns[0] === wanted : isWaiting(card))));
+let current = Math.max(
+  0,
+  cards.findIndex((card) => (wanted ? card.turns[0] === wanted : isWaiting(card))),
+);
 
 function summary(card) {
   if (card.disputed) return [element("span", "badge bad", "Disputed")];
-  if (card.verdict) return [element("span", "badge good", "Annotated"), ` ${card.label ?? labelOf(card.verdict)}`, card.by && ` · ${card.by}`];
+  if (card.verdict)
+    return [
+      element("span", "badge good", "Annotated"),
+      ` ${card.label ?? labelOf(card.verdict)}`,
+      card.by && ` · ${card.by}`,
+    ];
   return [element("span", "badge", "Waiting"), card.guesses[0] && ` Guess: ${textOf(card.guesses[0].id)}`];
 }
 
 function drawTurn(index) {
   const card = cards[index];
   const button = buttons[index];
-  button.replaceChildren(card.text, element("span", "hint", ...summary(card), card.keptOut && " · kept out of training"));
+  button.replaceChildren(
+    card.text,
+    element("span", "hint", ...summary(card), card.keptOut && " · kept out of training"),
+  );
 }
 
 function select(index) {
@@ -42,7 +53,8 @@ function decided(body, label) {
     label,
     body,
     onSaved({ question, disputed }) {
-      if (question && card.verdict === body.questions) Object.assign(card, { verdict: [...body.questions, question.id], label: undefined });
+      if (question && card.verdict === body.questions)
+        Object.assign(card, { verdict: [...body.questions, question.id], label: undefined });
       card.disputed = disputed;
       drawTurn(index);
     },
@@ -56,7 +68,9 @@ function decided(body, label) {
   select("kept_out" in body ? index : index + 1);
 }
 
-const buttons = cards.map((_, index) => Object.assign(element("button"), { onclick: (event) => (event.currentTarget.blur(), select(index)) }));
+const buttons = cards.map((_, index) =>
+  Object.assign(element("button"), { onclick: (event) => (event.currentTarget.blur(), select(index)) }),
+);
 byId("turns").append(...buttons.map((button) => element("li", "", button)));
 cards.forEach((_, index) => drawTurn(index));
 byId("up").onclick = () => select(current - 1);

@@ -44,7 +44,9 @@ async function refill() {
 }
 
 function count() {
-  if (news) byId("waiting").textContent = `Turns waiting: ${Math.max(news.waiting, 0).toLocaleString()}. The most useful come first.`;
+  if (news)
+    byId("waiting").textContent =
+      `Turns waiting: ${Math.max(news.waiting, 0).toLocaleString()}. The most useful come first.`;
 }
 
 function showNext() {
@@ -64,7 +66,10 @@ function whyIdle() {
   if (news.job) return ["The model is reading the turns…", "This takes a few seconds for each thousand."];
   if (!isExhausted) return ["Getting the turns…", ""];
   if (news.waiting <= 0) return ["All done", "Retrain, so that the model learns from your annotations."];
-  return ["Nothing more for you just now", "The rest were skipped, or a colleague has them. Reload the page to see the skipped ones again."];
+  return [
+    "Nothing more for you just now",
+    "The rest were skipped, or a colleague has them. Reload the page to see the skipped ones again.",
+  ];
 }
 
 function decided(body, label) {

@@ -41,13 +41,16 @@ export function withdraw(entry) {
   entry.isWithdrawn = true;
   if (place === 0) store(entry);
   else if (place > 0) localStorage.removeItem(queue.splice(place, 1)[0].key);
-  else if (entry.undo) enqueue({ undo: entry.undo, undoQuestion: entry.undoQuestion, isWithdrawn: true, onUndone: entry.onUndone });
+  else if (entry.undo)
+    enqueue({ undo: entry.undo, undoQuestion: entry.undoQuestion, isWithdrawn: true, onUndone: entry.onUndone });
   if (failing) warnOfUnsaved();
 }
 
 function warnOfUnsaved() {
   const count = queue.length === 1 ? "1 decision is" : `${queue.length} decisions are`;
-  warn(`${count} not saved yet: the server cannot be reached, or you were signed out. They are kept in this browser, and saved as soon as possible.`);
+  warn(
+    `${count} not saved yet: the server cannot be reached, or you were signed out. They are kept in this browser, and saved as soon as possible.`,
+  );
 }
 
 async function send(entry) {

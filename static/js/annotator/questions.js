@@ -14,7 +14,6 @@ export function search(typed) {
   return found.sort((a, b) => rank(a) - rank(b)).slice(0, 8);
 }
 
-
 /** Colleagues add, reword and merge questions too. While the server is away, those at hand will do. */
 export async function refreshQuestions() {
   const response = await fetch(byId("annotator").dataset.questions, { redirect: "error" }).catch(() => null);
