@@ -9,10 +9,11 @@ import string
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from benchmarks.stations_data import UNSCRIPTED, LabelledTurn
+from benchmarks.stations_data import UNSCRIPTED
 from ranking.bank import Bank, Frame
 from ranking.bank.lines import FAMILY_HISTORY, noun_for
 from ranking.corpus import Corpus
+from ranking.evaluation.replies import LabelledTurn
 from ranking.interview.case import Case
 
 LISTS = 10

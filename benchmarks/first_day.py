@@ -15,9 +15,10 @@ from benchmarks import data
 from benchmarks.fit_shared_weights import TYPED_DIALOGUES, station_examples, typed_examples
 from benchmarks.questions import Setting, metrics_table
 from benchmarks.shared_network import fit_network
-from benchmarks.stations_data import FORMS, LabelledTurn, Station, figures, read_stations, without_punctuation
+from benchmarks.stations_data import FORMS, Station, figures, read_stations, without_punctuation
 from ranking import Corpus, Exchange, load_encoder, train
 from ranking.encoder import Encoder
+from ranking.evaluation.replies import LabelledTurn
 from ranking.evaluation.tables import format_table
 from ranking.interview.network import Network
 

@@ -14,11 +14,12 @@ import numpy as np
 from benchmarks import data
 from benchmarks.drills import drills, shortened
 from benchmarks.shared_network import Example, example_of, fit_network
-from benchmarks.stations_data import LabelledTurn, Station, read_stations, without_punctuation
+from benchmarks.stations_data import Station, read_stations, without_punctuation
 from ranking import interview
 from ranking.bank import load_bank
 from ranking.corpus import Corpus
 from ranking.encoder import DEFAULT_ENCODER, Encoder, load_encoder
+from ranking.evaluation.replies import LabelledTurn
 from ranking.exchange import Exchange
 from ranking.interview.case import Case
 from ranking.interview.network import weights_file

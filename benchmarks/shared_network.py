@@ -10,7 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit, softmax
 
-from benchmarks.stations_data import UNSCRIPTED, LabelledTurn
+from benchmarks.stations_data import UNSCRIPTED
+from ranking.evaluation.replies import LabelledTurn
 from ranking.interview.evidence import SHORTLIST, Evidence
 from ranking.interview.network import ACTS, Layers, Network, inputs
 from ranking.loglinear import Booleans, Floats

@@ -12,6 +12,8 @@ from ranking.evaluation.replies import KINDS, LabelledTurn, verdict
 from ranking.exchange import Exchange
 
 FORMS = ("script", "sheet")
+UNSCRIPTED = "unscripted"
+"""The kind of a turn whose lines were taken out of the script. Either "no" or "I'm not sure" may suit it."""
 
 
 @dataclass(frozen=True)

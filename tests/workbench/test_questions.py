@@ -131,7 +131,9 @@ CHANGES = {
         "save-question", site.pk, **form(site, question="Where?", answer="")
     ),
     "delete": lambda author, site, onset: author.post("delete-question", site.pk),
-    "merge": lambda author, site, onset: author.post("bulk-questions", do="merge", ticked=[site.pk, onset.pk]),
+    "merge": lambda author, site, onset: author.post(
+        "bulk-questions", do="merge", ticked=[site.pk, onset.pk], confirmed=site.pk
+    ),
     "split": lambda author, site, onset: author.post(
         "regroup", site.pk, do="split", to="New", ticked="where is it sore"
     ),
