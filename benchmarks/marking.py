@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from authoring.assessment.marking import TurnMarks, read_log, turns_to_review
+from authoring.assessment.marking import read_log, turns_to_review
 from authoring.assessment.suspicion import suspicion
 from benchmarks.held_out_replies import add_replies_option, held_out_chats
 from benchmarks.stations_data import Station, read_stations
@@ -16,7 +16,7 @@ from ranking.evaluation.tables import format_table
 def tally(station: Station, chat: Sequence[Exchange]) -> Counter[str]:
     """An item that is only ever a `may` can be neither right nor wrong. A reviewed turn earns its `must`."""
     turns, items = station.turns[: len(chat)], station.corpora["script"].texts
-    marks = [TurnMarks(place, *read_log(asdict(exchange))) for place, exchange in enumerate(chat)]
+    marks = [read_log(place, asdict(exchange)) for place, exchange in enumerate(chat)]
     asked = {key for turn in turns for key in turn.must}
     others = items.keys() - asked - {key for turn in turns for key in turn.may}
     reviewed = set(turns_to_review(marks, items))

@@ -145,7 +145,7 @@ def _mark_histories(character: Character, grades: dict[int, Grade], ids: QuerySe
 
 class _TurnReader:
     def __init__(self, character: Character, dialogue_ids: QuerySet[Any]) -> None:
-        self._ids = {uid: question.pk for uid, question in QuestionIndex(character).by_uid.items()}
+        self._ids: dict[Any, int] = {uid: question.pk for uid, question in QuestionIndex(character).by_uid.items()}
         self._settled = verdicts(Annotation.objects.filter(turn__dialogue__in=dialogue_ids))
         undecided = [pk for pk, verdict in self._settled.items() if verdict is None]
         self._disputed = grouped(
@@ -163,18 +163,17 @@ class _TurnReader:
             return self._marks(pk, claimed, dict.fromkeys(claimed, DISPUTED))
         if not (log := stored_log and from_json(stored_log)):
             return TurnMarks(pk, (), {})
-        earned, chances, is_unread = read_log(log)
-        known = sorted((chance, self._ids[uid]) for uid, chance in chances.items() if uid in self._ids)
-        return self._marks(
-            pk, [self._ids[uid] for uid in earned if uid in self._ids], {q: c for c, q in known}, is_unread
-        )
+        read = read_log(pk, log)
+        known = sorted((chance, self._ids[uid]) for uid, chance in read.chances.items() if uid in self._ids)
+        marks = self._marks(pk, [self._ids[uid] for uid in read.earned if uid in self._ids], {q: c for c, q in known})
+        return TurnMarks(pk, marks.earned, marks.chances, read.is_unread, read.sure)
 
-    def _marks(self, pk: int, earned: Iterable[int], chances: dict[int, float], is_unread: bool = False) -> TurnMarks:
+    def _marks(self, pk: int, earned: Iterable[int], chances: dict[int, float]) -> TurnMarks:
         by_item: dict[Any, float] = {}
         for question, chance in chances.items():
             for key in self._keys(question):
                 by_item[key] = max(chance, by_item.get(key, 0))
-        return TurnMarks(pk, {key for question in earned for key in self._keys(question)}, by_item, is_unread)
+        return TurnMarks(pk, {key for question in earned for key in self._keys(question)}, by_item)
 
     def _keys(self, question_id: int) -> list[str]:
         return [f"q{each}" for each in (question_id, *self._counts_as.get(question_id, ()))]

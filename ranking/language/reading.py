@@ -9,6 +9,7 @@ from pydantic import BaseModel, ValidationError
 
 from ranking.exchange import Exchange
 from ranking.interview.choices import DENIALS, asks_if_well
+from ranking.interview.remarks import acknowledgement
 from ranking.language.server import Answerer, NoAnswer, Prompt, strict_object
 from ranking.model import Model
 from ranking.responses.slots import fill_slots
@@ -132,7 +133,8 @@ def _with_the_bank(model: Model, chosen: Exchange, local: Exchange, history: Seq
         asking = (heard[int(np.argmax([each.lines[place] for each in heard]))] for place in places)
         return replace(chosen, asks=tuple(each.evidence.ask.text for each in asking))
     if act == "acknowledge":
-        return replace(chosen, acts=(listener.remark(asks[-1]),))
+        nearest = banked.witness.meaning.nearest_remark(banked.witness.look_up([asks[-1].text])[0])
+        return replace(chosen, acts=(acknowledgement(asks[-1], *nearest, alone=False),))
     if act == "deny" and not local.questions and set(local.acts) & {*DENIALS, "nothing-more"}:
         return replace(chosen, acts=local.acts, denied=local.denied)
     # The model has not seen the findings or the diagnosis, and what they mention is never denied.

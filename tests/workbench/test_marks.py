@@ -3,6 +3,7 @@
 import pytest
 
 from authoring.assessment.conduct import observations
+from authoring.assessment.marking import read_log, turns_to_review
 from authoring.dialogues.models import Turn
 from authoring.exchange.exporting import export_character
 from authoring.worker.upkeep import keep_up
@@ -145,3 +146,11 @@ def test_feedback_counts_how_the_learner_interviewed():
         ("Sympathy followed 1 of the patient’s 2 concerns", [2, 4]),
         ("Summed up 1 time", [5]),
     ]
+
+
+def test_a_line_that_the_patient_kept_back_is_credited_and_reviewed_unless_it_denied():
+    log = {"decision": "clarify", "questions": [], "guesses": [{"question": "a", "confidence": 0.25}], "certainty": 0}
+    asked_back, denied = (read_log(1, log | {"acts": [act]}) for act in ("ask-back", "deny"))
+
+    assert (asked_back.earned, turns_to_review([asked_back], ["a"])) == ({"a"}, [1])
+    assert not denied.earned
