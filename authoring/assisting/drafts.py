@@ -88,8 +88,8 @@ def weak_questions(character: Character) -> list[Question]:
         today = report.questions_today()
         counts = report.failures.order_by().values_list("question").annotate(Count("pk"))
         misread = {today[text].pk: count for text, count in counts if text in today}
-    waiting = character.questions.filter(suggestions=None).annotate(wordings=Count("variants"))
-    return sorted(waiting, key=lambda each: (-misread.get(each.pk, 0), each.wordings, each.pk))[:QUESTIONS_A_JOB]
+    waiting = character.questions.filter(suggestions=None).alias(wordings=Count("variants")).order_by("wordings", "pk")
+    return sorted(waiting, key=lambda each: -misread.get(each.pk, 0))[:QUESTIONS_A_JOB]
 
 
 def _variants(claim: Claim) -> None:
