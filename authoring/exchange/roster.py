@@ -22,7 +22,7 @@ def read_roster(file: File) -> list[Person]:
     tables = read_tables(file, _header_score)
     people = [person for place, rows in tables.items() if rows for person in _people_in(place, rows)]
     if not tables and file.suffix not in WORKBOOK_SUFFIXES:
-        people = [_person_on(line) for line in file.text.splitlines() if key_of(line).strip(",; ")]
+        people = [_person_on(line) for line in file.text.splitlines() if re.search(r"\w", line)]
     if not people:
         raise Refusal(f"{file.path}: no learners were found. Give a column “name”, and if you can one “email”.")
     return people
@@ -42,7 +42,7 @@ def _people_in(place: str, rows: Rows) -> list[Person]:
     columns, people, seen = list(map(_column, rows[start])), [], dict[str, str]()
     for number, row in enumerate(rows[start + 1 :] if any(columns) else (), start + 2):
         cells = {name: one_line(cell) for name, cell in reversed(list(zip(columns, row, strict=False))) if name}
-        if not any(cells.values()) or list(map(_column, row)) == columns:
+        if not re.search(r"\w", "".join(cells.values())) or list(map(_column, row)) == columns:
             continue
         name = cells.get("name") or one_line(f"{cells.get('first', '')} {cells.get('last', '')}") or cells.get("email")
         if not name:

@@ -1,8 +1,9 @@
 """Every call is counted against its character's daily cap. No lock or transaction is held while it lasts."""
 
+import threading
 from dataclasses import dataclass
-from functools import cache
 
+from cachetools import cached
 from django.conf import settings
 from django.db.models import F
 from django.utils import timezone
@@ -10,7 +11,8 @@ from django.utils import timezone
 from authoring.language.models import Consent, Usage
 from ranking.language.server import Answer, NoAnswer, Prompt, Server
 
-_server = cache(Server)
+# The condition makes threads that arrive together share one client, and so one count of the calls under way.
+_server = cached({}, condition=threading.Condition())(Server)
 
 
 class CapReached(NoAnswer):

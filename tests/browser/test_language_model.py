@@ -19,7 +19,7 @@ def test_an_owner_turns_it_on_accepts_drafts_and_labels_and_a_learner_is_told(be
         page.get_by_label(use).check()
     author.press("Save")
     expect(author.toast).to_contain_text("Saved")
-    language_server.script[:] = [picking("Hello")]
+    language_server.script[:] = [completion({"ready": True})]
     author.press("Test the connection")
     expect(author.toast).to_contain_text("small answered in")
     assert faults_of(page) == []

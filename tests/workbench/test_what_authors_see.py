@@ -17,7 +17,7 @@ b,work,"As I said, a bus.",asked again
 
 def test_a_copy_lists_what_is_unchanged_until_it_is_edited_or_accepted(owner):
     owner.character = original = create_annotated_patient()
-    original.memberships.create(user=owner.user, role=3)
+    original.memberships.get_or_create(user=owner.user, role=3)
     owner.post("copy-character", name="Copy")
     owner.character = copy = original.copies.get()
     before = inheritance(copy)
@@ -66,7 +66,7 @@ def test_search_finds_what_the_list_shows(patient, author, search):
     sheets = {"a_csv": "question,answer\nAny travel?,I don't leave {town}.", "b_csv": "fact,value\ntown,Plumstead"}
     import_text(patient, **sheets)
 
-    assert [each.text for each in author.get("questions", q=search).context["page"]] == ["Any travel?"]
+    assert list(author.get("questions", q=search).context["page"]) == [patient.questions.get(text="Any travel?").pk]
 
 
 def test_the_history_has_both_texts_of_an_answer_and_each_publication(published, author):
