@@ -9,7 +9,6 @@ from authoring.assessment.matching import diagnosis_in, named_in
 from authoring.assessment.models import Attempt, Entry, Stage, StageItem
 from authoring.base.errors import Refusal
 from authoring.base.wording import NAME_LIMIT, TURN_LIMIT, checked, checked_prose, key_of
-from authoring.chat.turns import check_is_open
 from authoring.content.models import Character
 
 REQUESTED = (Stage.EXAMINATION, Stage.TESTS)
@@ -24,7 +23,7 @@ def stages_of(character: Character) -> list[str]:
 
 
 def check_is_at(attempt: Attempt, stage: str) -> None:
-    check_is_open(attempt.dialogue)
+    attempt.dialogue.check_is_open()
     if attempt.stage != stage:
         raise Refusal("You have already moved on from this part. Reload the page.")
 

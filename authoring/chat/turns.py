@@ -99,15 +99,8 @@ def _stored_log(text: str, stored: str) -> Log:
     return log_from_json(text, json.loads(stored))
 
 
-def check_is_open(dialogue: Dialogue) -> None:
-    if dialogue.deadline and dialogue.deadline <= timezone.now():
-        raise Refusal("The time is up. What you sent before now has been kept.")
-    if dialogue.finished:
-        raise Refusal("This interview has finished. Start another to go on.")
-
-
 def _check_may_go_on(dialogue: Dialogue, turns: int) -> None:
-    check_is_open(dialogue)
+    dialogue.check_is_open()
     if turns >= TURNS_A_DIALOGUE:
         raise Refusal(f"An interview can have at most {TURNS_A_DIALOGUE:,} turns. Finish this one.")
     if turns >= TURNS_A_MINUTE and dialogue.turns.filter(created__gt=timezone.now() - MINUTE).count() >= TURNS_A_MINUTE:

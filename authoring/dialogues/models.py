@@ -5,6 +5,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from authoring.base.errors import Refusal
 from authoring.content.models import Character, Question, Response
 
 
@@ -42,6 +43,12 @@ class Dialogue(models.Model):
     @property
     def learner_name(self) -> str:
         return self.learner.name if self.learner else ""
+
+    def check_is_open(self) -> None:
+        if self.deadline and self.deadline <= timezone.now():
+            raise Refusal("The time is up. What you sent before now has been kept.")
+        if self.finished:
+            raise Refusal("This interview has finished. Start another to go on.")
 
 
 class TurnQuerySet(models.QuerySet["Turn"]):
