@@ -52,4 +52,4 @@ def work_through(claim: Claim, stage: str, parts: Sequence[Part], work: Callable
                 raise Refusal(f"{fault} The job stopped at call {done + 1} of {len(parts)}.") from None
     message = f"{len(faults)} of {len(parts)} calls gave nothing. {faults[-1]}" if faults else ""
     with claim.finishing():
-        Job.objects.filter(pk=claim.job.pk).update(message=message, result=None)
+        Job.objects.filter(pk=claim.job.pk).update(message=message)

@@ -163,9 +163,10 @@ def test_answers_and_variants_are_drafted_too(published, owner, server):
 def test_a_job_stops_and_says_why_when_the_server_keeps_failing(published, owner, server):
     turn_on(owner, "drafts")
     server.script[:] = [error(401)]
-    owner.post("drafts", task="variants")
+    owner.post("drafts", task="variants", source="My notes.")
     run_waiting_jobs()
 
+    assert "My notes.</textarea>" in owner.read("drafts")
     assert "The server refused the key. The job stopped at call 3 of 5." in owner.read("drafts")
 
 

@@ -27,7 +27,7 @@ def drafts(request: MemberRequest) -> HttpResponse:
         return back(request)
     context = {
         "consent": consent_of(character.pk),
-        "work": character.jobs.light().filter(kind=Job.Kind.DRAFT).first(),
+        "work": character.jobs.filter(kind=Job.Kind.DRAFT).first(),
         "page": page_of(request, character.suggestions.select_related("variant_of"), 100),
     }
     return render(request, "language/drafts.html", context)
