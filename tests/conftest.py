@@ -7,6 +7,8 @@ from tests.installation import Installation
 from tests.language_server import LanguageServer
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+# The second encoder is most of a small training's time, and has tests of its own.
+ONE_ENCODER = {"BEDSIDE_SECOND_ENCODER": "none"}
 
 
 @pytest.fixture(scope="session")
@@ -26,7 +28,7 @@ def prepare(tmp_path_factory):
 
     def prepared(*commands):
         if commands not in made:
-            made[commands] = Installation(tmp_path_factory.mktemp("prepared"))
+            made[commands] = Installation(tmp_path_factory.mktemp("prepared"), **ONE_ENCODER)
             for command in commands:
                 made[commands].run(*command)
         return made[commands]
@@ -39,7 +41,7 @@ def prepare(tmp_path_factory):
 @pytest.fixture
 def bedside(tmp_path, prepare):
     """An empty installation, for tests that run the command or the server."""
-    installation = Installation(tmp_path).copy_from(prepare(("backup", "empty.zip")))
+    installation = Installation(tmp_path, **ONE_ENCODER).copy_from(prepare(("backup", "empty.zip")))
     yield installation
     installation.remove()
 

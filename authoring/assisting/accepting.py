@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from django.contrib.auth.models import User
 
 from authoring.base.errors import Refusal
-from authoring.base.wording import counted
+from authoring.base.wording import checked_prose, counted
 from authoring.content.models import Character
 from authoring.editing.script import OTHER_HEADING, write_line
 from authoring.editing.variants import create_variants
@@ -27,3 +27,11 @@ def accept(character: Character, edited: Mapping[int, tuple[str, str]], *, by: U
         changes.delete(suggestions)
         changes.summary = f"Accepted {counted(len(suggestions), 'model-written draft')}"
     return changes.action
+
+
+def keep_edits(character: Character, typed: Mapping[str, str], was: Mapping[str, str]) -> None:
+    """Deciding one draft must not lose what has been typed into the others. Fields are named like `words-7`."""
+    for name, text in typed.items():
+        column, _, pk = name.partition("-")
+        if text != was[name] and column in ("question", "words") and pk.isdecimal():
+            character.suggestions.filter(pk=pk[:15]).update(**{column: checked_prose(text, "draft")})

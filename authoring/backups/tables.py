@@ -3,7 +3,7 @@
 import json
 from base64 import b64decode, b64encode
 from collections.abc import Iterable, Iterator
-from datetime import datetime
+from datetime import date, datetime
 from typing import IO, Any
 
 from django.apps import apps
@@ -33,7 +33,7 @@ def write_rows(table: type[Model], output: IO[bytes]) -> None:
 
 
 def _as_text(value: Any) -> str:
-    return value.isoformat() if isinstance(value, datetime) else b64encode(value).decode()
+    return value.isoformat() if isinstance(value, date) else b64encode(value).decode()
 
 
 def read_rows(table: type[Model], source: IO[bytes]) -> None:

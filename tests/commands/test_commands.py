@@ -77,7 +77,7 @@ def test_bad_input_gets_a_message_and_changes_nothing(imported):
         "no such file": ["import", "--character", "New", "missing.csv"],
         "no published model": ["ask", "Mr Lee"],
         "must end in one of": ["export", "Mr Lee", "out.pdf"],
-        "No such file or directory": ["export", "Mr Lee", "nowhere/out.csv"],
+        "a folder that exists": ["export", "Mr Lee", "nowhere/out.csv"],
         "has no turns to score": ["evaluate", "Mr Lee", "--test", "sheets/q.csv"],
     }
 

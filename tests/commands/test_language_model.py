@@ -51,6 +51,9 @@ def test_a_model_that_hangs_on_a_whole_class_keeps_nobody_else_waiting(bedside, 
     with zipfile.ZipFile(bedside.folder / "all.zip") as backup:
         assert not any(KEY.encode() in backup.read(name) for name in backup.namelist())
     assert KEY not in bedside.output
+    bedside.stop()
+    bedside.run("restore", "--replace", "all.zip")
+    assert int(bedside.python("print(Usage.objects.get().calls)")) >= CALLS_AT_ONCE
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from authoring.accounts.access import MemberRequest, member_view
 from authoring.accounts.models import Role
 from authoring.annotation.annotating import annotate
 from authoring.assisting import jobs
-from authoring.assisting.accepting import accept
+from authoring.assisting.accepting import accept, keep_edits
 from authoring.assisting.drafts import request_drafts
 from authoring.assisting.labels import TURNS_A_JOB, open_labels, turns_to_label
 from authoring.base.errors import Refusal
@@ -15,7 +15,7 @@ from authoring.base.wording import counted
 from authoring.content.names import QuestionIndex
 from authoring.dialogues.verdicts import Verdict
 from authoring.language.consent import consent_of
-from authoring.pages.http import back, done, number, page_of, ticked
+from authoring.pages.http import back, done, number, page_of, ticked, typed_and_was
 from authoring.training.models import Job
 
 
@@ -39,6 +39,7 @@ def decide(request: MemberRequest) -> HttpResponse:
     form, suggestions = request.POST, request.character.suggestions
     one = number(form.get("accept") or form.get("reject"))
     ids = [one] if one else [each.pk for each in ticked(request, "ticked", suggestions.all())]
+    keep_edits(request.character, *typed_and_was(request, *(name for name in form if f"was_{name}" in form)))
     if "reject" in form:
         return done(request, f"Rejected {counted(suggestions.filter(pk__in=ids).delete()[0], 'draft')}.")
     edited = {pk: (form.get(f"question-{pk}", ""), form.get(f"words-{pk}", "")) for pk in ids}
