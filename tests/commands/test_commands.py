@@ -64,7 +64,10 @@ def test_training_goes_on_without_a_second_encoder_that_cannot_be_had_and_says_s
     assert "first encoder alone" in done.stderr
     assert "with Xenova/all-MiniLM-L6-v2." in done.stdout
     assert "Model 2 is published" in imported.run("train", "Mr Lee", **missing).stdout
-    assert "and sentence-transformers/all-mpnet-base-v2." in imported.run("train", "Mr Lee").stdout
+    assert (
+        "and sentence-transformers/all-mpnet-base-v2."
+        in imported.run("train", "Mr Lee", BEDSIDE_SECOND_ENCODER="").stdout
+    )
     assert "Model 4 was kept as a draft" in imported.run("train", "Mr Lee", status=1, **missing).stderr
     assert imported.run("train", "Mr Lee", BEDSIDE_SECOND_ENCODER="None").stderr == ""
 
