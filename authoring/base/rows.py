@@ -45,9 +45,9 @@ def in_parts(items: Iterable[Any], size: int) -> Iterator[list[Any]]:
 
 
 @contextmanager
-def then_pause() -> Iterator[None]:
+def then_pause(at_least: float = 0) -> Iterator[None]:
     """SQLite has no queue of writers: one that waits sleeps and tries again, and so needs a gap to get in."""
     started = time.perf_counter()
     yield
     if connection.vendor == "sqlite" and not connection.in_atomic_block:
-        time.sleep(time.perf_counter() - started)
+        time.sleep(max(time.perf_counter() - started, at_least))

@@ -22,6 +22,8 @@ from authoring.history.recorder import Recorder, recording
 
 LARGE = 2_000
 """About this many rows are written in a fifth of a second."""
+GAP_SECONDS = 0.12
+"""A waiting writer sleeps for up to a tenth of a second at a time, and could miss every shorter gap."""
 
 
 class _StepwiseRecorder(Recorder):
@@ -31,7 +33,7 @@ class _StepwiseRecorder(Recorder):
 
     @contextmanager
     def _writing(self, step: Step) -> Iterator[None]:
-        with then_pause(), transaction.atomic():
+        with then_pause(GAP_SECONDS), transaction.atomic():
             yield
             step.action = self._unfinished
             step.save()
@@ -103,7 +105,7 @@ def _take_back(character: Character) -> None:
     action = character.actions.filter(reversible=True).latest("pk")
     while step := action.steps.last():
         table = apps.get_model(step.table)
-        with then_pause(), transaction.atomic():
+        with then_pause(GAP_SECONDS), transaction.atomic():
             if step.kind == Step.Kind.CREATED:
                 table._base_manager.filter(pk__in=list(step.rows)).delete()
             elif step.kind == Step.Kind.DELETED:
