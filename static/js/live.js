@@ -57,8 +57,9 @@ htmx.defineExtension("morph", {
 
 addEventListener("htmx:beforeSwap", ({ detail }) => {
   answered = detail.requestConfig ?? answered;
-  // htmx looks for the extension above the button, which may have left the page by then, as Undo does.
+  // htmx looks above the button for how to swap. It may have left the page by now, or be about to, as Undo is.
   answered?.elt.setAttribute("hx-ext", "morph");
+  if (answered?.elt.isConnected === false) answered.inherited?.forEach((pair) => answered.elt.setAttribute(...pair));
 });
 
 addEventListener("htmx:afterRequest", ({ detail: { requestConfig, successful } }) => {
@@ -73,6 +74,9 @@ addEventListener("htmx:afterRequest", ({ detail: { requestConfig, successful } }
 
 addEventListener("htmx:configRequest", ({ detail }) => (detail.headers["X-CSRFToken"] = csrfToken()));
 addEventListener("htmx:beforeRequest", ({ detail }) => {
+  detail.requestConfig.inherited = ["hx-swap", "hx-select", "hx-select-oob"]
+    .map((name) => [name, detail.elt.closest(`[${name}]`)?.getAttribute(name)])
+    .filter(([, value]) => value);
   if (detail.requestConfig.verb !== "post") return;
   const form = detail.elt.form ?? detail.elt;
   for (const place of [form, document.getElementById("messages")]) place.querySelector(".form-error")?.remove();

@@ -86,10 +86,10 @@ def test_the_key_after_an_undo_decides_that_turn_however_slow_the_server_is(demo
 
 def test_an_undo_outlasts_a_busy_server_and_a_reload(demo_author, bedside):
     page = demo_author.page
+    page.route("**/undo/", lambda route: route.fulfill(status=503, json={"message": "Busy."}))
     open_inbox(demo_author)
     page.keyboard.press("o")
     wait_until_saved(page)
-    page.route("**/undo/", lambda route: route.fulfill(status=503, json={"message": "Busy."}))
 
     page.keyboard.press("u")
     expect(page.get_by_role("alert")).to_contain_text("not saved yet")
