@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 Decision = Literal["answer", "clarify", "fallback"]
+DENIALS = ("deny", "normal")
+"""The acts that say that nothing is wrong."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,6 @@ from dataclasses import asdict
 
 from django.db.models import Exists, OuterRef
 
-from authoring.base.errors import Refusal
 from authoring.base.grouping import grouped
 from authoring.content.locking import locked
 from authoring.content.models import Character
@@ -12,7 +11,7 @@ from authoring.dialogues.models import Prediction, Turn
 from authoring.training.claims import Claim
 from authoring.training.encoders import needing_encoder
 from authoring.training.models import Job
-from authoring.training.store import load
+from authoring.training.store import load, model_to_read_with
 from ranking import Exchange
 from ranking.inbox import order_inbox, read_logs
 
@@ -21,8 +20,7 @@ DIALOGUES_AT_ONCE = 20
 
 def predict_waiting_turns(claim: Claim) -> None:
     character = claim.job.character
-    if (newest := character.models.filter(damaged=False).first()) is None:
-        raise Refusal("There is no model to read the turns yet. Train one first.")
+    newest = model_to_read_with(character)
     ranker = load(newest).questions
     waiting = set(Turn.objects.of(character).waiting().values_list("pk", flat=True))
     dialogues = _dialogues_with_waiting_turns(character)

@@ -4,6 +4,8 @@ from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ranking.exchange import DENIALS
+
 SURE = 0.8
 PLAUSIBLE = 0.1
 CREDITED_WITH_A_BANK = 0.2
@@ -31,7 +33,7 @@ def read_log(turn_id: int, log: Mapping[str, Any]) -> TurnMarks:
     chances = dict.fromkeys(said, 0.0 if log.get("read_by") else SURE) | guessed
     if log.get("certainty") is None or log.get("read_by"):
         return TurnMarks(turn_id, said, chances, log["decision"] != "answer" or bool(log.get("fault")))
-    denies = not {"deny", "normal"}.isdisjoint(log["acts"])
+    denies = not set(DENIALS).isdisjoint(log["acts"])
     kept_back = [] if denies else [uid for uid, chance in guessed.items() if chance >= CREDITED_WITH_A_BANK]
     is_unread = log["certainty"] < SURE_WITH_A_BANK or bool(log.get("fault"))
     return TurnMarks(turn_id, {*said, *kept_back}, chances, is_unread, SURE_WITH_A_BANK)

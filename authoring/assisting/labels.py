@@ -6,7 +6,6 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 
 from authoring.assisting.jobs import work_through
-from authoring.base.errors import Refusal
 from authoring.base.grouping import grouped
 from authoring.content.models import Character
 from authoring.dialogues.models import Turn
@@ -16,7 +15,7 @@ from authoring.language.metering import Metered
 from authoring.language.models import Label
 from authoring.training.claims import Claim
 from authoring.training.encoders import needing_encoder
-from authoring.training.store import load
+from authoring.training.store import load, model_to_read_with
 from ranking.language.reading import read_turn
 
 TURNS_A_JOB = 200
@@ -35,8 +34,7 @@ def open_labels(character: Character) -> QuerySet[Label]:
 def label_turns(claim: Claim) -> None:
     """The turns that would teach the ranker most go first."""
     character = claim.job.character
-    if (newest := character.models.filter(damaged=False).first()) is None:
-        raise Refusal("There is no model to read the turns yet. Train one first.")
+    newest = model_to_read_with(character)
     useful = turns_to_label(character).order_by(F("prediction__priority").desc(nulls_last=True), "pk")
     turns = list(useful.select_related("dialogue__learner").defer("log")[:TURNS_A_JOB])
     texts = grouped(

@@ -7,7 +7,7 @@ from cachetools import LRUCache, cached
 from django.conf import settings
 
 import ranking
-from authoring.base.errors import Unavailable
+from authoring.base.errors import Refusal, Unavailable
 from authoring.base.wording import quoted
 from authoring.content.models import Character
 from authoring.training.encoders import needing_encoder
@@ -28,6 +28,13 @@ def answering_model(character_id: int, pinned: int | None) -> Model:
     if pinned is None:
         return published_model(character_id)
     return Model.objects.only("number", "digest").get(character=character_id, number=pinned)
+
+
+def model_to_read_with(character: Character) -> Model:
+    """For turns that wait for annotation: the newest, draft or published."""
+    if newest := character.models.filter(damaged=False).first():
+        return newest
+    raise Refusal("There is no model to read the turns yet. Train one first.")
 
 
 def load(model: Model) -> "ranking.Model":

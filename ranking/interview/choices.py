@@ -4,10 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ranking.exchange import Decision, Exchange, Guess
+from ranking.exchange import DENIALS, Decision, Exchange, Guess
 from ranking.interview.asks import Ask
 
-DENIALS = ("deny", "normal")
 _URGENCY = ("repeat", *DENIALS, "nothing-more", "ask-back", "not-sure")
 """With no line to say, a turn gets the first of these that any of its asks chose, or else its last remark's reply."""
 _DECISIONS: dict[str, Decision] = {"ask-back": "clarify", "not-sure": "fallback"}

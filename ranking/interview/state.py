@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from ranking.bank import Bank, Frame
-from ranking.exchange import Exchange
+from ranking.exchange import DENIALS, Exchange
 from ranking.interview.case import Case
 
 LOOK_BACK = 4
@@ -45,7 +45,7 @@ class State:
             replies[-since - 1] if since < len(replies) else (),
             since,
             tuple(dict.fromkeys(subjects)),
-            bool(history) and not {"deny", "normal"}.isdisjoint(history[-1].acts),
+            bool(history) and not set(DENIALS).isdisjoint(history[-1].acts),
         )
 
 

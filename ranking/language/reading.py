@@ -7,8 +7,8 @@ from typing import Literal
 import numpy as np
 from pydantic import BaseModel, ValidationError
 
-from ranking.exchange import Exchange
-from ranking.interview.choices import DENIALS, asks_if_well
+from ranking.exchange import DENIALS, Exchange
+from ranking.interview.choices import asks_if_well
 from ranking.interview.remarks import acknowledgement
 from ranking.language.server import Answerer, NoAnswer, Prompt, strict_object
 from ranking.model import Model

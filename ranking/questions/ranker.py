@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from ranking.encoder import EncoderIdentity, Vectors, load_same_encoder
+from ranking.encoder import EncoderIdentity, Vectors
 from ranking.exchange import Exchange, Guess
 from ranking.features.dialogue import PastTurn
 from ranking.interview.blend import Opinion
@@ -76,12 +76,6 @@ class QuestionRanker:
     @property
     def encoder_names(self) -> tuple[str, ...]:
         return tuple(encoder.name for encoder in self.encoders)
-
-    def read_ahead(self, text: str) -> None:
-        """Do the part of `interpret` that runs well beside other threads: fetching the encoders, and the first one."""
-        self.vectors([text])
-        for encoder in self.encoders:
-            load_same_encoder(encoder)
 
     @one_blas_thread()
     def interpret(self, texts: Sequence[str], histories: Sequence[Sequence[Exchange]] | None = None) -> list[Exchange]:
