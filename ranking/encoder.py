@@ -1,11 +1,9 @@
 """Sentence vectors from a transformer, run by onnxruntime."""
 
-import os
 import shutil
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +14,7 @@ from cachetools import LRUCache
 from numpy.typing import NDArray
 
 from ranking.encoder_files import MAX_TOKENS, TOKENIZER, EncoderFiles, EncoderUnavailable, find_files, network_file
+from ranking.threads import in_parallel
 
 Vectors = NDArray[np.float32]
 
@@ -54,7 +53,8 @@ class Network:
         with self._lock:
             vectors = {text: self._recent[text] for text in texts if text in self._recent}
         batches = self._batches([text for text in dict.fromkeys(texts) if text not in vectors])
-        for done, encoded in enumerate(_map(self._run, batches), start=1):
+        run_all: Any = map if sum(map(len, batches)) < FEW_TEXTS else in_parallel
+        for done, encoded in enumerate(run_all(self._run, batches), start=1):
             with self._lock:
                 self._recent.update(encoded)
             vectors |= encoded
@@ -195,15 +195,3 @@ def _load(name: str, revision: str | None, second: str | None) -> Encoder:
         if network is None or not (network.is_running or network.files == files):
             network = _networks[files.digest] = Network(name, files)
         return Encoder(EncoderIdentity(name, files.revision, files.digest), network, second)
-
-
-def _map(run: Callable[[Any], Any], batches: Sequence[Any]) -> Iterator[Any]:
-    if sum(map(len, batches)) < FEW_TEXTS:
-        yield from map(run, batches)
-        return
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
-    try:
-        yield from pool.map(run, batches)
-    finally:
-        # A cancelled training must not wait for the rest.
-        pool.shutdown(cancel_futures=True)

@@ -1,4 +1,4 @@
-"""A log-linear ranker over groups of candidates, fitted by L-BFGS with an L2 penalty.
+"""A log-linear ranker over groups of candidates, fitted with an L2 penalty.
 
 Several candidates of a group may be right. Which of them explains the example is a hidden choice, so the likelihood
 sums over them (Jaffe, White, Schuler, Fosler-Lussier, Rosenfeld and Danforth, 2015, equations 1 to 3).
@@ -14,6 +14,10 @@ from scipy.sparse import csr_array
 Floats = NDArray[np.floating]
 Integers = NDArray[np.integer]
 Booleans = NDArray[np.bool_]
+
+MOST_NEWTON_STEPS = 50
+CLOSE_ENOUGH = 1e-4
+"""Twice the gain in log likelihood that a last Newton step promises."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,6 +117,55 @@ def fit(
         options={"maxiter": max_iterations, "ftol": tolerance},
     )
     return result.x
+
+
+def fit_few(
+    values: Floats,
+    right: Booleans,
+    *,
+    l2: float | Floats,
+    prior: Floats,
+    offset: Floats | float = 0.0,
+    start: Floats | None = None,
+) -> Floats:
+    """As `fit`, by Newton's method, for a few dense features in groups of one size.
+
+    `values` is (groups, candidates, features), and `right` and `offset` are (groups, candidates). It converges
+    fully, so neither `start` nor rounding in the values moves the result by more than rounding.
+    """
+    counted = right.any(axis=1)
+    values, right, offset = (
+        values[counted],
+        right[counted],
+        np.broadcast_to(offset, counted.shape + right.shape[1:])[counted],
+    )
+    rows, pull = values.reshape(-1, len(prior)), np.broadcast_to(l2, prior.shape)
+    groups, rights = np.nonzero(right)[0], values[right]
+
+    def measure(weights: Floats) -> tuple[float, Floats, Floats]:
+        scores = (rows @ weights.astype(rows.dtype)).reshape(right.shape) + offset.astype(rows.dtype)
+        expected, log_total = _normalise(scores.ravel(), np.full(len(right), right.shape[1]))
+        observed, log_right = _normalise(scores[right], np.bincount(groups))
+        loss = (log_total - log_right).sum(dtype=np.float64) + pull @ (weights - prior) ** 2 / 2
+        return float(loss), expected, observed
+
+    weights = (prior if start is None else start).astype(np.float64)
+    if not len(right) or not len(prior):
+        return prior.astype(np.float64)
+    loss, expected, observed = measure(weights)
+    for _ in range(MOST_NEWTON_STEPS):
+        weighted = rows * expected[:, None]
+        means = (expected.reshape(len(right), 1, -1) @ values)[:, 0]
+        gradient = means.sum(axis=0, dtype=np.float64) - observed @ rights + pull * (weights - prior)
+        # The curvature among several right candidates is left out, which keeps this positive definite.
+        step = np.linalg.solve(rows.T @ weighted - means.T @ means + np.diag(pull), gradient)
+        if gradient @ step < CLOSE_ENOUGH:
+            return weights - step
+        # Near the end, a gain is too small to show in the loss.
+        while (found := measure(weights - step))[0] > loss and gradient @ step > 1:
+            step /= 2
+        weights, (loss, expected, observed) = weights - step, found
+    return weights
 
 
 def _starts(sizes: Integers) -> Integers:

@@ -1,6 +1,7 @@
 """Small array helpers that the feature families share."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -16,7 +17,7 @@ def unit_rows(matrix: Floats) -> Vectors:
 
 def with_values(matrix: csr_array, values: Floats) -> csr_array:
     """The same filled cells, holding other values."""
-    return csr_array((values.astype(np.float32), matrix.indices, matrix.indptr), shape=matrix.shape)
+    return csr_array((values.astype(np.float32, copy=False), matrix.indices, matrix.indptr), shape=matrix.shape)
 
 
 def row_numbers(matrix: csr_array) -> np.ndarray:
@@ -31,8 +32,8 @@ def scaled_rows(matrix: csr_array, column_weights: Floats, *, power: int) -> csr
 
 
 def indicator(rows: Sequence[Sequence[int]], width: int) -> csr_array:
-    """A 1 in each row's listed columns, which must differ."""
-    columns = np.array([column for row in rows for column in row], dtype=np.int32)
+    """A 1 in each row's listed columns. One that is listed twice counts twice in a product."""
+    columns = np.fromiter(chain.from_iterable(rows), dtype=np.int32)
     starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
     return csr_array((np.ones(len(columns), dtype=np.float32), columns, starts), shape=(len(rows), width))
 

@@ -11,7 +11,7 @@ from ranking.corpus_schema import corpus_from_json, corpus_to_json
 from ranking.encoder import Encoder, load_encoder
 from ranking.exchange import Exchange
 from ranking.model_file import FORMAT_VERSION, UnreadableModel, arrays_under, open_archive, write_archive
-from ranking.questions import HeldOut, Progress, QuestionRanker, Thresholds, train_questions
+from ranking.questions import HeldOut, Progress, QuestionRanker, QuestionTraining, Thresholds, train_questions
 from ranking.responses import ResponseRanker, train_responses
 
 __all__ = ["Model", "Training", "UnreadableModel", "is_current", "train"]
@@ -48,6 +48,10 @@ class Model:
             for exchange, (_, chat) in zip(exchanges, going, strict=True):
                 chat.append(self.responses.respond(exchange, chat))
         return [chat[len(chat) - len(texts) :] for texts, chat in zip(dialogues, chats, strict=True)]
+
+    def retrained_on(self, corpus: Corpus) -> "Model":
+        """With the same encoders."""
+        return train(corpus, encoder=_named_encoder(self.questions.encoder_names), previous=self).model
 
     def to_bytes(self) -> bytes:
         """The rankers, their features, settings and encoders, and the corpus: keep it as private as the dialogues."""
@@ -104,8 +108,12 @@ def _named_encoder(names: Sequence[str]) -> Encoder | None:
 @dataclass(frozen=True, slots=True)
 class Training:
     model: Model
-    held_out: tuple[HeldOut, ...]
-    """A prediction for each annotated turn and variant, made without it."""
+    questions: QuestionTraining
+
+    @property
+    def held_out(self) -> tuple[HeldOut, ...]:
+        """A prediction for each annotated turn and variant, made without it."""
+        return self.questions.held_out
 
 
 def train(
@@ -124,4 +132,4 @@ def train(
     trained = train_questions(
         corpus, encoder=encoder, previous=previous.questions if previous else None, progress=progress
     )
-    return Training(Model(trained.ranker, train_responses(corpus), corpus), trained.held_out)
+    return Training(Model(trained.ranker, train_responses(corpus), corpus), trained)

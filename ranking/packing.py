@@ -2,12 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import fields, is_dataclass
+from itertools import repeat
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
 Arrays = dict[str, np.ndarray]
+UNSAVED = {"saved": False}
+"""The metadata of a field that is left out, and gets its default when read back."""
 
 
 class Outdated(ValueError):
@@ -24,7 +27,9 @@ class Part:
     def __init__(self, name: str, kind: type, stored: str, labels: Mapping[str, Sequence[str]] | None = None) -> None:
         self.name, self.kind, self.labels = name, kind, labels or {}
         self.fields = {entry.partition("=")[0]: entry.rpartition("=")[2] for entry in stored.split()}
-        if differing := set(self.fields.values()) ^ {field.name for field in fields(kind)}:
+        # Left out of the file when they are empty, since most turns have nothing but a text and a question.
+        self.empty = {field.name: field.default for field in fields(kind) if field.default in (None, False, "", ())}
+        if differing := set(self.fields.values()) ^ {field.name for field in fields(kind) if field.metadata != UNSAVED}:
             raise TypeError(f"The part “{name}” and the class {kind.__name__} differ in {sorted(differing)}.")
 
 
@@ -48,9 +53,9 @@ class Schema:
         return self._describe(value, "", arrays), arrays
 
     def unpack(self, saved: Any, arrays: Mapping[str, np.ndarray]) -> Any:
-        """The inverse of `pack`. An entry that was added to a part since it was saved gets its field's default."""
+        """The inverse of `pack`. An entry that was left out, or added to its part since, gets its field's default."""
         if isinstance(saved, list):
-            return tuple([each if isinstance(each, str | int) else self.unpack(each, arrays) for each in saved])
+            return tuple([each if isinstance(each, (str, int)) else self.unpack(each, arrays) for each in saved])
         if not isinstance(saved, dict):
             return saved
         if "part" in saved:
@@ -74,8 +79,10 @@ class Schema:
         return part.kind(**values)
 
     def _describe(self, value: Any, path: str, arrays: Arrays) -> Any:
-        if value is None or isinstance(value, str | int | float):
+        if value is None or isinstance(value, (str, int, float)):
             return value
+        if isinstance(value, tuple) and all(map(isinstance, value, repeat((str, int)))):
+            return list(value)
         if isinstance(value, np.ndarray):
             name = path.removeprefix("/")
             arrays[name] = value
@@ -87,10 +94,11 @@ class Schema:
             part = self._by_kind[type(value)]
             saved: dict[str, Any] = {"part": part.name}
             for entry, field in part.fields.items():
+                held = getattr(value, field)
                 if entry in part.labels:
-                    saved[entry] = dict(zip(part.labels[entry], getattr(value, field).tolist(), strict=True))
-                else:
-                    saved[entry] = self._describe(getattr(value, field), f"{path}/{entry}", arrays)
+                    saved[entry] = dict(zip(part.labels[entry], held.tolist(), strict=True))
+                elif field not in part.empty or held is not part.empty[field]:
+                    saved[entry] = self._describe(held, f"{path}/{entry}", arrays)
             return saved
         if isinstance(value, Mapping):
             keys, values = (self._describe(tuple(each), path, arrays) for each in (value, value.values()))

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib.resources import files
 
-from symspellpy import SymSpell, Verbosity
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
 
 from ranking.wordforms import CONTRACTIONS
 
@@ -28,24 +29,24 @@ class Speller:
     """The character's own words. They are never corrected, and nor is any English word."""
 
     def correct(self, text: str) -> str:
+        if all(map(self.counts.__contains__, _WORD.findall(text))):
+            return text
         return _WORD.sub(lambda found: self._correct_word(found[0]), text)
 
     def _correct_word(self, word: str) -> str:
         if word in self.counts or word in english_counts() or word in CONTRACTIONS:
             return word
-        for near in self._index.lookup(word, Verbosity.ALL):
-            if _is_slip(word, near.term, near.distance):
-                return near.term
+        for near, distance, _ in process.extract(word, self._words, scorer=OSA.distance, score_cutoff=2, limit=None):
+            if _is_slip(word, near, int(distance)):
+                return near
         halves = [(word[:at], word[at:]) for at in range(2, len(word) - 1)]
         known = [pair for pair in halves if min(self.counts.get(half, 0) for half in pair) > 2]
         return " ".join(known[0]) if known else word
 
     @cached_property
-    def _index(self) -> SymSpell:
-        index = SymSpell(prefix_length=5)
-        for word, count in self.counts.items():
-            index.create_dictionary_entry(word, count)
-        return index
+    def _words(self) -> list[str]:
+        """The commonest first, so that it wins among equally near ones."""
+        return sorted(self.counts, key=lambda word: (-self.counts[word], word))
 
 
 def _is_slip(typed: str, meant: str, distance: int) -> bool:

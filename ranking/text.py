@@ -1,8 +1,10 @@
 """What learners type, cut into the words and sentences that the ranker compares."""
 
 import re
+import sys
 import unicodedata
 from functools import lru_cache
+from typing import NamedTuple
 
 import Stemmer
 
@@ -18,6 +20,7 @@ _FILLER = "ok|okay|so|alright|well|and|but|great|good|now|um|oh|hmm|thanks|right
 _GREETING = r"(?:hello|hi|hey|good (?:morning|afternoon|evening))\b"
 _OPENS_A_QUESTION = re.compile(rf"(?:(?:{_FILLER})\W+)*(?:{_ASKS})\b")
 _ASKS_SOMEWHERE = re.compile(rf"(?:^|, )(?:(?:{_FILLER})\W+)*(?:{_ASKS})\b")
+_MAY_HAVE_A_SIGN = re.compile(r"[+#\-\x80-\U0010ffff]")
 _SIGN = re.compile(r"(?<=\w)[+−-](?![\w+-])|(?<=\w)#|[\u2600-\u27bf\U0001f000-\U0001faff]")
 _SKIN_TONE = re.compile(r"[\U0001f3fb-\U0001f3ff\ufe0f]")
 _THANKS = re.compile(r"thank(?:s| you)\b(?: \w+){0,2}$")
@@ -72,8 +75,7 @@ def plain(text: str) -> str:
 
 def exact_key(text: str) -> str:
     """The same for tidy texts that differ only in punctuation. A sign or an emoji counts: "A+" is not "A-"."""
-    signs = "".join(dict.fromkeys(_SIGN.findall(_SKIN_TONE.sub("", text))))
-    return " ".join([*words_of(text), *signs]) or text
+    return parse(text).key
 
 
 @lru_cache(maxsize=100_000)
@@ -96,6 +98,25 @@ def asked_part(text: str) -> str:
     if preamble := _AFTER_A_PREAMBLE.match(last):
         last = last[preamble.end() :]
     return trim(_FILLERS.sub("", last))
+
+
+class Parsed(NamedTuple):
+    text: str
+    words: tuple[str, ...]
+    asked: str
+    """Its `asked_part`."""
+    asked_words: tuple[str, ...]
+    key: str
+    """Its `exact_key`."""
+
+
+@lru_cache(maxsize=50_000)
+def parse(text: str) -> Parsed:
+    """Of a tidy text. A retrain meets nearly all its texts again."""
+    words, asked = tuple(map(sys.intern, words_of(text))), asked_part(text)
+    signs = dict.fromkeys(_SIGN.findall(_SKIN_TONE.sub("", text))) if _MAY_HAVE_A_SIGN.search(text) else ()
+    asked_words = words if asked == text else tuple(map(sys.intern, words_of(asked)))
+    return Parsed(text, words, asked, asked_words, " ".join([*words, *signs]) or text)
 
 
 def two_part_readings(text: str) -> list[tuple[str, str]]:

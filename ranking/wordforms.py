@@ -6,7 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 _WORD = re.compile(r"\d+(?:[.,:]\d+)+|[^\W_]+(?:'[^\W_]+)*|'s\b|[,;:%$&+=]")
-_SENTENCE_END = re.compile(r"(?<!\bmr)(?<!\bmrs)(?<!\bms)(?<!\bdr)(?<!\b\w\.\w)([.?!]+)(?:\s+|$)", re.IGNORECASE)
+_SENTENCE_END = re.compile(
+    r"(?=[.?!])(?<!\bmr)(?<!\bmrs)(?<!\bms)(?<!\bdr)(?<!\b\w\.\w)([.?!]+)(?:\s+|$)", re.IGNORECASE
+)
 _ENDINGS = {"n't": "not", "'re": "are", "'ve": "have", "'ll": "will", "'m": "am", "'d": "would", "'s": "'s"}
 _TAKES_IS = frozenset({"it", "he", "she", "that", "there", "here", "what", "who", "where", "when", "why", "how"})
 CONTRACTIONS = {
@@ -54,8 +56,12 @@ _NOT_PARTICIPLES = frozenset({"evening", "morning", "during", "nothing", "herrin
 
 def split_words(text: str) -> list[str]:
     """`"What's your x-ray?"` gives `what is your x ray`."""
+    folded = unicodedata.normalize("NFKC", text).lower().replace("’", "'")
+    found = _WORD.findall(folded)
+    if "'" not in folded and CONTRACTIONS.keys().isdisjoint(found):
+        return found
     words: list[str] = []
-    for word in _WORD.findall(unicodedata.normalize("NFKC", text).lower().replace("’", "'")):
+    for word in found:
         if word in CONTRACTIONS:
             words += CONTRACTIONS[word]
         elif "'" in word[1:] and (ending := next(filter(word.endswith, _ENDINGS), "")) and ending != word:

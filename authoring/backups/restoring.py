@@ -26,6 +26,7 @@ from authoring.exchange.files import ZIP_FAULTS
 from authoring.exchange.samples import DEMO_NAME
 from authoring.history.models import Action
 from authoring.training.store import rebuild_published_models
+from authoring.training.workings import forget_workings
 
 
 def holds_users_data() -> bool:
@@ -57,6 +58,7 @@ def restore_backup(path: Path, *, replace: bool) -> Path | None:
                 target.parent.mkdir(parents=True, exist_ok=True)
                 target.touch(mode=0o600)
                 target.write_bytes(archive.read(name))
+    forget_workings()
     rebuild_published_models()
     return safety_copy
 

@@ -14,11 +14,12 @@ from django.utils import timezone
 from authoring.backups.tables import last_ids, tables_at, write_rows
 from authoring.base.errors import Refusal
 from authoring.base.files import replacing
+from authoring.training import workings
 
 VERSION = 1
 MANIFEST = "bedside-backup.json"
 SAFETY_COPIES = "backups"
-_MADE_AFRESH = ("bedside.sqlite3", "broker.sqlite3")
+_MADE_AFRESH = ("bedside.sqlite3", "broker.sqlite3", workings.FOLDER)
 
 
 def write_backup(path: Path) -> None:

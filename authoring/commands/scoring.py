@@ -15,7 +15,7 @@ from authoring.exchange.importing import read_files
 from authoring.exchange.package import LoggedTurn
 from authoring.training.encoders import encoder_for
 from authoring.training.snapshot import take_snapshot
-from authoring.training.store import newest_usable
+from authoring.training.workings import starting_point
 from ranking import Corpus, Dialogue, Turn
 
 
@@ -26,7 +26,7 @@ def scoring_inputs(options: Namespace) -> tuple[Corpus, dict[str, Any]]:
     encoder, fault = encoder_for(corpus)
     if fault:
         print(fault, file=sys.stderr)
-    previous = newest_usable(character)
+    previous = starting_point(character)
     return corpus, {"encoder": encoder, "previous": previous and previous.questions, "test": test}
 
 

@@ -14,6 +14,7 @@ from authoring.training.encoders import needing_encoder
 from authoring.training.files import replace_file, sweep_files
 from authoring.training.models import Model
 from authoring.training.store import load
+from authoring.training.workings import forget_workings
 
 CHECKPOINT_TRIES = 50
 
@@ -28,9 +29,7 @@ def purge_models(claim: Claim) -> None:
         claim.progress("Taking an erased learner out of the model", 0.1)
         old = load(model)
         with needing_encoder():
-            names = old.questions.encoder_names
-            encoder = ranking.load_encoder(*names) if names else None
-            rebuilt = ranking.train(_without(old.corpus, set(model.erased)), encoder=encoder, previous=old).model
+            rebuilt = old.retrained_on(_without(old.corpus, set(model.erased)))
         model.refresh_from_db(fields=["digest"])
         replace_file(model.pk, model.digest, rebuilt.to_bytes())
         # Another erasure may have added to the list meanwhile.
@@ -57,6 +56,7 @@ def _without(corpus: ranking.Corpus, erased: Collection[str]) -> ranking.Corpus:
 def leave_nothing_on_disk() -> None:
     """SQLite overwrites deleted rows, but keeps their old pages until a checkpoint, which a reader can hold up."""
     sweep_files()
+    forget_workings()
     if connection.vendor != "sqlite" or connection.in_atomic_block:
         return
     with connection.cursor() as cursor:

@@ -36,6 +36,7 @@ class UnsavedReport:
         for failure in self.failures:
             failure.report = report
         Failure.objects.bulk_create(self.failures)
+        Model.objects.filter(pk=model.pk).update(accuracy=self.accuracy)
 
 
 def build_report(snapshot: Snapshot, training: Training) -> UnsavedReport:
@@ -69,7 +70,8 @@ def build_report(snapshot: Snapshot, training: Training) -> UnsavedReport:
 
 def _in_words(each: HeldOut, texts: dict[str, str]) -> HeldOut:
     guesses = tuple(Guess(texts[guess.question], guess.confidence) for guess in each.guesses)
-    return replace(each, questions=tuple(texts[uid] for uid in each.questions), guesses=guesses)
+    questions = tuple(texts[uid] for uid in each.questions)
+    return HeldOut(each.text, questions, each.dialogue, each.turn, guesses, each.decision, each.variant, each.reasons)
 
 
 def _turn_id(snapshot: Snapshot, each: HeldOut) -> int | None:

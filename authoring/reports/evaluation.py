@@ -13,7 +13,7 @@ from authoring.training.encoders import encoder_for
 from authoring.training.jobs import send_on_commit
 from authoring.training.models import Job
 from authoring.training.snapshot import take_snapshot
-from authoring.training.store import newest_usable
+from authoring.training.workings import starting_point
 from ranking import Corpus
 from ranking.evaluation import mcnemar, predict_dialogues
 from ranking.evaluation.error_kinds import is_failure
@@ -44,7 +44,7 @@ def run_part(claim: Claim) -> None:
     whole = TypeAdapter(Corpus).validate_json(bytes(job.parent.snapshot))
     training, test, _ = split_fold(whole, job.part, FOLDS)
     encoder, _ = encoder_for(whole)
-    newest = newest_usable(job.character)
+    newest = starting_point(job.character)
     previous = newest.questions if newest else None
     trials = list(_trials(training)) if test else []
     result = {}

@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 from django.db import DatabaseError, connection, transaction
 from django.db.models import F
@@ -37,12 +37,16 @@ class Claim:
             raise ClaimLost
 
     @contextmanager
-    def finishing(self, state: str = Job.State.DONE) -> Iterator[None]:
-        """Results saved in this block are saved with the job's end, or not at all. So a job never has two."""
+    def holding(self, **changes: object) -> Iterator[None]:
+        """What this block saves is saved only if the job is still this attempt's, and with `changes` to its row."""
         with transaction.atomic():
-            if not self.row.update(state=state, progress=float(state == Job.State.DONE)):
+            if not self.row.update(heartbeat=timezone.now(), **changes):
                 raise ClaimLost
             yield
+
+    def finishing(self, state: str = Job.State.DONE) -> AbstractContextManager[None]:
+        """Results saved in this block are saved with the job's end, or not at all. So a job never has two."""
+        return self.holding(state=state, progress=float(state == Job.State.DONE))
 
     def run(self, work: Callable[["Claim"], None]) -> None:
         heart = threading.Thread(target=self._beat, daemon=True)

@@ -4,17 +4,34 @@ SQLite has one writer at a time. Writing or deleting a whole file at once would 
 """
 
 import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from datetime import timedelta
 
 from django.db import transaction
+from django.utils import timezone
 
 from authoring.base.rows import then_pause
+from authoring.dialogues.models import Turn
 from authoring.training.models import FilePart, Job, Model, ModelFile
 
 PART_BYTES = 2**19
+QUIET_AFTER = timedelta(minutes=1)
+
+
+@contextmanager
+def writing_file(job: Job, data: bytes) -> Iterator[ModelFile]:
+    """The file belongs to no model until the block gives it one.
+
+    While nobody chats, the file and the block are one transaction, which is several times quicker.
+    """
+    created, is_chat = Turn.objects.order_by("-pk").values_list("created", "dialogue__token").first() or (None, None)
+    in_class = created and is_chat and timezone.now() - created < QUIET_AFTER
+    with nullcontext() if in_class else transaction.atomic():
+        yield write_file(job, data)
 
 
 def write_file(job: Job, data: bytes) -> ModelFile:
-    """The file belongs to no model until the job ends well."""
     file = ModelFile.objects.create(job=job)
     for start in range(0, len(data), PART_BYTES):
         with then_pause():

@@ -27,6 +27,16 @@ class Status:
         return None if self.newest == self.published else self.newest
 
     @property
+    def is_reporting(self) -> bool:
+        """The job has stored its model, which can be tried and published already."""
+        return bool(self.job and self.newest and self.newest.job_id == self.job.pk)
+
+    @property
+    def version(self) -> str:
+        """Changes once when there is a new model, and again when its report is written."""
+        return f"{self.newest.number}{'-' * self.is_reporting}" if self.newest else ""
+
+    @property
     def is_erasing(self) -> bool:
         purging = self.character.jobs.active().filter(kind=Job.Kind.PURGE)
         return bool(self.published and self.published.holds_erased_text) or purging.exists()
@@ -53,9 +63,17 @@ def character_status(character: Character) -> Status:
         published=character.models.filter(is_published=True).select_related("publisher").first(),
         newest=newest,
         job=job,
-        failure=ended.message if ended and ended.state == Job.State.FAILED else "",
+        failure=_failure(ended, newest),
         stale=newest is None or newest.damaged or newest.revision < character.revision,
         has_questions=character.questions.exists(),
         facts=Facts(character),
         character=character,
     )
+
+
+def _failure(job: Job | None, newest: Model | None) -> str:
+    if job is None or job.state != Job.State.FAILED:
+        return ""
+    if newest and newest.job_id == job.pk:
+        return f"{newest} was trained, but its report could not be written. {job.message}"
+    return f"Training failed, and nothing was replaced. {job.message}"

@@ -67,11 +67,3 @@ def rebuild_published_models() -> None:
     for model in Model.objects.filter(is_published=True, damaged=False, character__deleted=False):
         with suppress(Unavailable):
             load(model)
-
-
-def newest_usable(character: Character) -> "ranking.Model | None":
-    """A model whose work the next training can reuse."""
-    if model := character.models.filter(damaged=False).first():
-        with suppress(Unavailable):
-            return load(model)
-    return None

@@ -8,35 +8,58 @@ import ranking
 from authoring.content.locking import locked
 from authoring.content.models import Character
 from authoring.reports.building import build_report
-from authoring.training.claims import Claim
+from authoring.training.claims import Claim, ClaimLost
 from authoring.training.encoders import describe_encoders, encoder_for
-from authoring.training.files import digest_of, sweep_files, write_file
+from authoring.training.files import digest_of, sweep_files, writing_file
 from authoring.training.models import Job, Model, ModelFile
 from authoring.training.publishing import objections, prune_models, publish
-from authoring.training.snapshot import take_snapshot
-from authoring.training.store import newest_usable
+from authoring.training.snapshot import Snapshot, take_snapshot
+from authoring.training.workings import forget_workings, keep_workings, starting_point
+
+REPORTING = "Writing the report"
 
 
 def retrain(claim: Claim) -> None:
+    """The model can be used as soon as it is stored. Its report follows, and ends the job."""
     started = time.perf_counter()
     job, character = claim.job, claim.job.character
     snapshot = take_snapshot(character)
     claim.row.update(revision=snapshot.revision)
     claim.progress("Getting the sentence encoders (a download, the first time)", 0.02)
     encoder, encoder_fault = encoder_for(snapshot.corpus)
+    previous = starting_point(character)
     training = ranking.train(
         snapshot.corpus,
         encoder=encoder,
-        previous=newest_usable(character),
+        previous=previous,
         progress=lambda stage, fraction: claim.progress(stage, 0.05 + 0.85 * fraction),
     )
-    claim.progress("Writing the report", 0.9)
+    # An earlier attempt may have stored the model, and died over the report.
+    model = Model.objects.filter(job=job).first()
+    if model and model.revision != snapshot.revision:
+        with claim.finishing():
+            return
+    model = model or _store(claim, snapshot, training.model, encoder_fault, started)
+    claim.progress(REPORTING, 0.9)
     report = build_report(snapshot, training)
-    broken = broken_checks(training.model, snapshot.pinned_checks)
-    data = training.model.to_bytes()
+    keep_workings(model, training.model, previous)
+    try:
+        with locked(character), claim.finishing():
+            report.save(model)
+            _publish_if_asked(model)
+    except ClaimLost:
+        # An erasure cancels the job, and may have come just before they were written.
+        forget_workings()
+        raise
+    sweep_files()
+
+
+def _store(claim: Claim, snapshot: Snapshot, trained: ranking.Model, encoder_fault: str, started: float) -> Model:
+    job, character = claim.job, claim.job.character
+    broken = broken_checks(trained, snapshot.pinned_checks)
+    data = trained.to_bytes()
     digest = digest_of(data)
-    file = write_file(job, data)
-    with locked(character), claim.finishing():
+    with writing_file(job, data) as file, locked(character), claim.holding(stage=REPORTING):
         Character.objects.filter(pk=character.pk).update(models_made=F("models_made") + 1)
         character.refresh_from_db()
         model = Model.objects.create(
@@ -45,22 +68,28 @@ def retrain(claim: Claim) -> None:
             number=character.models_made,
             revision=snapshot.revision,
             seconds=time.perf_counter() - started,
-            encoder=describe_encoders(training.model.questions.encoder_names),
+            encoder=describe_encoders(trained.questions.encoder_names),
             encoder_fault=encoder_fault,
             broken_checks=broken,
-            accuracy=report.accuracy,
             digest=digest,
         )
         ModelFile.objects.filter(pk=file.pk).update(model=model)
-        report.save(model)
-        # Read again: someone may have asked for publication while this job ran.
-        if Job.objects.filter(pk=job.pk, publishes=True).exists():
-            if reasons := objections(model):
-                Job.objects.filter(pk=job.pk).update(message=" ".join(reasons))
-            else:
-                publish(model, by=job.author)
+        _publish_if_asked(model)
         prune_models(character)
-    sweep_files()
+    return model
+
+
+def _publish_if_asked(model: Model) -> None:
+    """The job's row is read again: someone may have asked for publication while it ran."""
+    if (
+        asking := Job.objects.filter(model=model, model__published=None, publishes=True)
+        .select_related("author")
+        .first()
+    ):
+        if reasons := objections(model):
+            Job.objects.filter(pk=asking.pk).update(message=" ".join(reasons))
+        else:
+            publish(model, by=asking.author)
 
 
 def train_now(character: Character) -> Job:

@@ -24,6 +24,8 @@ FEATURES = (
 RECENT = 4
 FADING = 0.7 ** np.arange(RECENT)
 SMOOTHING = 5.0
+CUE_KINDS = (0, *[1] * RECENT, 2, 3)
+"""Which of the first four features each column of cues counts toward."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,15 +96,21 @@ class AuthoredFlow:
     def features(self, candidates: Integers, histories: Sequence[Sequence[PastTurn]]) -> list[Floats]:
         """The features that need no counts, each of the shape of `candidates`: (turns, shortlist)."""
         same_topic, asked, expected, offered = np.zeros((4, *candidates.shape), dtype=np.float32)
+        on_topics = self.topics.max() >= 0
         for row, history in enumerate(histories):
             if not history:
                 continue
             shortlist, last = candidates[row].tolist(), history[-1]
-            beliefs = {question: past_turn.belief for past_turn in history for question in past_turn.questions}
-            asked[row] = [beliefs.get(question, 0) for question in shortlist]
-            offered[row] = [question in last.offered for question in shortlist]
+            beliefs = dict.fromkeys(shortlist, 0.0)
+            for past_turn in history:
+                for question in past_turn.questions:
+                    if question in beliefs:
+                        beliefs[question] = past_turn.belief
+            asked[row] = list(beliefs.values())
+            if last.offered:
+                offered[row] = [question in last.offered for question in shortlist]
             for earlier in last.questions:
-                if self.topics[earlier] >= 0:
+                if on_topics and self.topics[earlier] >= 0:
                     same_topic[row] = last.belief * (self.topics[shortlist] == self.topics[earlier])
                 if len(self.follows):
                     expected[row] += _find(self.follows, earlier * len(self.topics) + candidates[row]) >= 0
@@ -123,17 +131,19 @@ class Transitions:
 
     @classmethod
     def fit(cls, cues: Integers, weights: Floats, questions: Integers, size: int) -> "Transitions":
-        asked = np.bincount(questions, minlength=size) + 1.0
-        pairs = _tally(cues * size + questions[:, None], weights)
-        return cls(*pairs, *_tally(cues, weights), asked / asked.sum())
+        asked, held = np.bincount(questions, minlength=size) + 1.0, weights > 0
+        pairs, counts = _tally((cues * size + questions[:, None])[held], weights[held])
+        return cls(pairs, counts, *_tally(pairs // size, counts[:-1]), asked / asked.sum())
 
     def features(self, candidates: Integers, cues: Integers, weights: Floats) -> list[Floats]:
         """For each kind of cue, the log of how much likelier it makes each candidate."""
-        together = self.pair_counts[_find(self.pairs, cues[:, :, None] * len(self.shares) + candidates[:, None, :])]
-        seen = self.cue_counts[_find(self.cues, cues)][:, :, None]
-        lift = (together / self.shares[candidates][:, None, :] + SMOOTHING) / (seen + SMOOTHING)
-        kinds = np.add.reduceat(weights[:, :, None] * (lift - 1), [0, 1, RECENT + 1, RECENT + 2], axis=1)
-        return list(np.log1p(0.99 * kinds).swapaxes(0, 1))
+        kinds, shares = np.zeros((4, *candidates.shape)), self.shares[candidates]
+        for column in np.flatnonzero(weights.any(axis=0)):
+            cue = cues[:, column, None]
+            together = self.pair_counts[_find(self.pairs, cue * len(self.shares) + candidates)]
+            lift = (together / shares + SMOOTHING) / (self.cue_counts[_find(self.cues, cue)] + SMOOTHING)
+            kinds[CUE_KINDS[column]] += weights[:, column, None] * (lift - 1)
+        return list(np.log1p(0.99 * kinds))
 
 
 def _tally(keys: Integers, weights: Floats) -> tuple[Integers, Floats]:

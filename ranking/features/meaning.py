@@ -1,6 +1,5 @@
 """Sentence meaning: how close a text is to the middle of each question's wordings."""
 
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +7,7 @@ from scipy.sparse import csr_array
 
 from ranking.encoder import Vectors
 from ranking.features import Feature
-from ranking.loglinear import Booleans, Floats
+from ranking.loglinear import Booleans, Floats, Integers
 from ranking.matrices import unit_rows
 
 FEATURES = (
@@ -35,23 +34,34 @@ class Centroids:
         return unit_rows((vectors - self.centre) @ self.whitening) @ self.whitened.T
 
 
-def fit_centroids(vectors: Vectors, targets: csr_array, unseen: Iterable[Booleans]) -> Iterator[Centroids]:
-    """The centroids without each set of `unseen` texts. `targets` is (texts, questions)."""
-    from scipy.linalg import cholesky, lapack
+class CentroidFitter:
+    """Sums over all the texts once, so that leaving some out costs only those."""
 
-    weighted = vectors * np.sqrt(targets.sum(axis=1))[:, None]
-    moment = weighted.T @ weighted
-    for rows in unseen:
-        members, left_out = targets[~rows].T, weighted[rows]
-        counts = members.sum(axis=1)[:, None]
-        means = members @ vectors[~rows] / counts
-        spread = moment - left_out.T @ left_out - (means * counts).T @ means
+    def __init__(self, vectors: Vectors, targets: csr_array) -> None:
+        """`targets` is (texts, questions)."""
+        self._vectors, self._targets = vectors, targets
+        self._totals = _totals(vectors, targets)
+
+    def without(self, rows: Integers) -> Centroids:
+        from scipy.linalg import cholesky, lapack
+
+        left_out = _totals(self._vectors[rows], self._targets[rows])
+        counts, sums, moment = (whole - part for whole, part in zip(self._totals, left_out, strict=True))
+        means, weighted = sums / counts, sums / np.sqrt(counts)
+        spread = moment - weighted.T @ weighted
         # The added constant stands for a few wordings' worth of even spread, and is all there is without variants.
         spread[np.diag_indices(len(spread))] += (SHRINKAGE * np.trace(spread) + 10) / len(spread)
-        whitening = np.ascontiguousarray(lapack.strtri(cholesky(spread, check_finite=False))[0])
+        factor = cholesky(spread.T, overwrite_a=True, check_finite=False)
+        whitening = np.ascontiguousarray(lapack.strtri(factor, overwrite_c=True)[0])
         # With few questions their mean is no neutral point: with one, it is that question.
         centre = means.sum(axis=0) / (len(means) + 10)
-        yield Centroids(centre, whitening, unit_rows((means - centre) @ whitening), unit_rows(means))
+        return Centroids(centre, whitening, unit_rows((means - centre) @ whitening), unit_rows(means))
+
+
+def _totals(vectors: Vectors, targets: csr_array) -> tuple[Vectors, Vectors, Vectors]:
+    """Each question's number of texts and their sum, and the second moment of them all."""
+    weighted = vectors * np.sqrt(targets.sum(axis=1))[:, None]
+    return targets.sum(axis=0)[:, None], targets.T @ vectors, weighted.T @ weighted
 
 
 def features(centroids: Centroids, answers: Vectors, vectors: Vectors, context: Vectors) -> list[Floats]:

@@ -101,6 +101,11 @@ class WordProfiles:
 
 
 def _likeness(vectors: Vectors, known: Vectors) -> csr_array:
-    parts = (part @ known.T for part in np.split(vectors, range(1024, len(vectors), 1024)))
-    blocks = [csr_array(np.maximum((cosines - UNRELATED) / (1 - UNRELATED), 0)) for cosines in parts]
+    blocks = []
+    for part in np.split(vectors, range(1024, len(vectors), 1024)):
+        cosines = part @ known.T
+        rows, columns = np.divmod(np.flatnonzero(cosines > UNRELATED).astype(np.int32), len(known))
+        values = (cosines[rows, columns] - UNRELATED) / (1 - UNRELATED)
+        starts = np.searchsorted(rows, np.arange(len(part) + 1)).astype(np.int32)
+        blocks.append(csr_array((values, columns, starts), shape=cosines.shape))
     return blocks[0] if len(blocks) == 1 else vstack(blocks, format="csr")

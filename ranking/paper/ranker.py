@@ -8,7 +8,7 @@ from scipy.optimize import minimize
 from scipy.sparse import csr_array, hstack
 
 from ranking.concepts import ConceptIndex
-from ranking.features.terms import count_terms, term_weights, weigh_terms
+from ranking.features.terms import HALF, count_terms, weigh_terms
 from ranking.loglinear import Booleans, Candidates, Floats, Integers, fit
 from ranking.paper.alignment import align
 from ranking.paper.indicators import lexical, topical
@@ -56,7 +56,7 @@ class Material:
             "concept": texts.relation(lambda word: [f"={stem(word)}", *concepts.concepts_in(word)]),
         }
         return cls(
-            texts, questions, groups, previous_topics, topics, weigh_terms(counts, term_weights(counts)), relations
+            texts, questions, groups, previous_topics, topics, weigh_terms(counts, _term_weights(counts)), relations
         )
 
 
@@ -149,3 +149,11 @@ def _shortlist(material: Material, asked: Integers, variants: Integers) -> tuple
         nearest.append(np.argpartition(-similarity, size - 1, axis=1)[:, :size])
     places = np.concatenate(nearest)
     return distinct[places], owners[places] != material.groups[asked, None]
+
+
+def _term_weights(counts: csr_array) -> Floats:
+    holders = np.bincount(counts.indices, minlength=2 * HALF)
+    weights = np.log((counts.shape[0] + 1) / (holders + 1)) + 1
+    # Small words tell questions apart ("when", "how", "other"), so stems are weighted by rarity only gently.
+    weights[HALF:] **= 0.5
+    return weights.astype(np.float32)

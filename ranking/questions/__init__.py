@@ -5,6 +5,7 @@ from ranking.questions.ranker import QuestionRanker
 from ranking.questions.second_opinion import suited_to
 from ranking.questions.thresholds import Thresholds, choose_thresholds
 from ranking.questions.training import Progress, QuestionTraining, train_questions
+from ranking.questions.workings import Workings
 
 __all__ = [
     "HeldOut",
@@ -13,6 +14,7 @@ __all__ = [
     "QuestionTraining",
     "Reasons",
     "Thresholds",
+    "Workings",
     "choose_thresholds",
     "suited_to",
     "train_questions",

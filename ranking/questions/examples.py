@@ -1,15 +1,20 @@
 """A corpus as one table of texts: the questions' names, then the variants, then every turn."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from ranking.copies import copy_groups
 from ranking.corpus import Corpus, Turn
 from ranking.loglinear import Booleans, Integers
+from ranking.matrices import indicator
 from ranking.text import tidy
 
 FOLDS = 10
+FEWER_FOLDS, MOST_GROUPS = (5, 2), 12_000
+"""A regression needs a prototype for each `Example.group`. So with thousands of questions, folds are joined."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +25,11 @@ class Example:
     """It is held out with the others of its fold. A name has -1, and is never held out."""
     dialogue: int | None = None
     position: int | None = None
+
+    @property
+    def group(self) -> tuple[tuple[int, ...], int, bool]:
+        """The same for examples that a regression may take as one."""
+        return self.questions, self.fold, self.dialogue is None
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,9 +42,14 @@ class Examples:
     answers: tuple[str, ...]
     """The text of each question's first response, or ""."""
 
-    @property
+    @cached_property
     def held_out_folds(self) -> list[int]:
         return np.unique(self.folds[self.folds >= 0]).tolist()
+
+    @cached_property
+    def targets(self) -> csr_array:
+        """(examples, questions)"""
+        return indicator([row.questions for row in self.rows], len(self.answers))
 
     @classmethod
     def of(cls, corpus: Corpus) -> "Examples":
@@ -62,6 +77,9 @@ class Examples:
                     raise ValueError(f"Dialogue {dialogue.name} names “{missing[0]}”, which is not a question.")
                 questions = tuple(place[name] for name in dict.fromkeys(turn.questions))
                 rows.append(Example(turn, questions, fold, number, position))
+        for fewer in FEWER_FOLDS:
+            if len(rows) > MOST_GROUPS and len({row.group for row in rows}) > MOST_GROUPS:
+                rows = [replace(row, fold=row.fold % fewer) if row.fold >= 0 else row for row in rows]
         answers = {response.response_class: response.text for response in reversed(corpus.responses)}
         return cls(
             tuple(rows),

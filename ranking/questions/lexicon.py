@@ -1,7 +1,7 @@
 """What a character knows about words before it learns anything: spellings, replacements, concepts and patterns."""
 
 from collections import Counter
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -60,8 +60,8 @@ class Lexicon:
         written += [member for concept in corpus.concepts for member in concept.members if member[:1] != "~"]
         written += [concept.name for concept in corpus.concepts if concept.named]
         written += [*rules.patterns, *corpus.replacements, *corpus.replacements.values(), *corpus.facts.values()]
-        typed = Counter(word for row in examples.rows if row.position is not None for word in words_of(row.turn.text))
-        counts = Counter(word for text in written for word in words_of(text))
+        typed = _count_words(row.turn.text for row in examples.rows if row.position is not None)
+        counts = _count_words(written)
         if corpus.bank:
             counts.update(bank_of(corpus).words)
         english = english_counts() if typed else {}
@@ -79,3 +79,11 @@ class Lexicon:
         if not self.stand_ins or all(word in known for word in words_of(text)):
             return text
         return read_new_members(text, self.rules.named, self.stand_ins, known)
+
+
+def _count_words(texts: Iterable[str]) -> Counter[str]:
+    counts = Counter[str]()
+    for token, times in Counter(" ".join(texts).split()).items():
+        for word in words_of(token):
+            counts[word] += times
+    return counts

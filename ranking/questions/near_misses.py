@@ -8,11 +8,13 @@ from functools import lru_cache
 from ranking.bank import load_bank
 from ranking.bank.names import base_form
 from ranking.interview.clauses import AUXILIARIES, WH_WORDS
+from ranking.spelling import english_counts
 from ranking.text import FUNCTION_WORDS, asked_part, tidy, word_set, words_of
 
 SLOTS = ("person", "body part", "side", "drug", "number", "negation")
 EXTRA_WORDS = 2
 """A text and a wording that are the same but for a slot may differ in this many other words."""
+SHORTEST_DRUG = 5
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
 _DIGITS = {word: str(number) for number, word in enumerate(_NUMBERS.split()) if word != "one"}
 _NEGATIONS = word_set("not never no")
@@ -27,6 +29,8 @@ class _Reading:
     """What fills each of `SLOTS`."""
     rest: frozenset[str]
     """The other words that carry meaning."""
+    unknown: frozenset[str]
+    """Those of them that neither English nor the bank has."""
     states: bool
     """Whether it is worded as a statement. "You don't smoke?" asks what "do you smoke?" asks."""
 
@@ -81,6 +85,9 @@ def _clashes(text: _Reading, wording: _Reading) -> set[int]:
         if name == "person":
             # With nobody named, the person is the character.
             return bool(said) and not _related(said, written)
+        if name == "drug" and written and not said:
+            # Where a wording has a drug, a word that nobody knows is another.
+            return bool(text.unknown - wording.unknown)
         return bool(said and written) and not _related(said, written)
 
     return {at for at, each in enumerate(zip(SLOTS, text.slots, wording.slots, strict=True)) if clash(*each)}
@@ -115,11 +122,12 @@ def _read(text: str) -> _Reading:
         () if _OF_A_SCALE.search(text) else numbers,
         ["not"] * bool(_NEGATIONS & {*words}),
     )
-    others = (word for at, word in enumerate(words) if at not in named and not word[0].isdigit())
+    others = [word for at, word in enumerate(words) if at not in named and not word[0].isdigit()]
+    unknown = frozenset(word for word in others if len(word) >= SHORTEST_DRUG and word not in english_counts())
     rest = {
         base_form(word) for word in others if word not in FUNCTION_WORDS | _NEGATIONS | sides and word not in _DIGITS
     }
     subjects = {part for name in (*frame.subjects, *frame.parts) for part in bank.implied.get(name, (name,))}
     rest |= {name for name in subjects if name not in drugs and bank.kind(name) != "body"} | (WH_WORDS & {*words})
     states = bool(words) and words[0] not in AUXILIARIES | WH_WORDS | {"any"}
-    return _Reading(tuple(map(frozenset, slots)), frozenset(rest), states)
+    return _Reading(tuple(map(frozenset, slots)), frozenset(rest), unknown, states)

@@ -1,7 +1,7 @@
 """A trained question ranker."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import accumulate, chain, pairwise
 from typing import Any
@@ -14,7 +14,7 @@ from ranking.exchange import Exchange, Guess
 from ranking.features.dialogue import PastTurn
 from ranking.interview.blend import Opinion
 from ranking.loglinear import Floats, Integers
-from ranking.packing import Outdated, Part, Schema
+from ranking.packing import UNSAVED, Outdated, Part, Schema
 from ranking.questions import schema
 from ranking.questions.banked import Banked, opinion_of
 from ranking.questions.decisions import GUESSES, Ranking, answer_both, decide, settle_offer
@@ -27,6 +27,7 @@ from ranking.questions.reading import CONTEXT_FADING, Matched, Reader, named_pla
 from ranking.questions.scorer import Scorer
 from ranking.questions.second_opinion import SecondOpinion, reconsider
 from ranking.questions.thresholds import Thresholds
+from ranking.questions.workings import Workings
 from ranking.text import tidy, two_part_readings
 from ranking.threads import one_blas_thread
 
@@ -54,7 +55,6 @@ class QuestionRanker:
     """Their keys."""
     thresholds: Thresholds
     reader: Reader
-    context_axes: Vectors
     ridge: Ridge
     experts: Experts
     scorer: Scorer
@@ -66,6 +66,7 @@ class QuestionRanker:
     """(questions, questions): 1 where two pool their confidence."""
     answers: tuple[str, ...]
     banked: Banked | None
+    workings: Workings = field(default_factory=Workings, metadata=UNSAVED)
 
     @property
     def encoders(self) -> tuple[EncoderIdentity, ...]:
@@ -228,8 +229,9 @@ class QuestionRanker:
             chunk = slice(start, start + CHUNK)
             readings = self.reader.read(everything[chunk], outside[chunk])
             context = self.reader.context_after([earlier[row] for row in owners[chunk]])
-            points = Points.of(readings.vectors, readings.terms, context, self.context_axes)
+            points = Points.of(readings.vectors, readings.terms, context)
             shortlists = self.experts.shortlist(readings, context, self.ridge.scores(points))
+            shortlists = shortlists.with_neighbours(self.ridge.neighbours(points.dense, shortlists.questions))
             if self.second:
                 shortlists = reconsider(shortlists, partial(self.second.opinions, readings, points))
             parts.append(shortlists)
@@ -286,7 +288,7 @@ SCHEMA = Schema(
     Part(
         "ranker",
         QuestionRanker,
-        "questions thresholds reader context_axes ridge experts scorer wordings members second alike answers banked",
+        "questions thresholds reader ridge experts scorer wordings members second alike answers banked",
     ),
     *schema.PARTS,
 )

@@ -21,12 +21,12 @@ from ranking.questions.store import VectorStore
 from ranking.questions.thresholds import Thresholds
 from ranking.spelling import Speller
 
-REVISION = 3
+REVISION = 4
 """Raise it when a text is read, or a feature computed, in another way, and none of the settings below shows that."""
 
 PARTS = (
     Part("thresholds", Thresholds, "answer clarify"),
-    Part("reader", reading.Reader, "lexicon store vocabulary emphasis centre term_weights matches"),
+    Part("reader", reading.Reader, "lexicon store vocabulary emphasis matches"),
     Part("lexicon", Lexicon, "rules speller stand_ins"),
     Part("rules", Rules, "concepts replacements facts patterns"),
     *CORPUS_PARTS,
@@ -35,7 +35,7 @@ PARTS = (
     Part("vector_store", VectorStore, "encoder strings vectors"),
     Part("encoder", EncoderIdentity, "name revision digest"),
     Part("vocabulary", words.Vocabulary, "places vectors likeness"),
-    Part("ridge", kernel.Ridge, "landmarks members coefficients"),
+    Part("ridge", kernel.Ridge, "prototypes members coefficients"),
     Part("points", kernel.Points, "dense terms context"),
     Part("experts", experts.Experts, "centroids answers words concepts patterns flow transitions wordings turns"),
     Part("centroids", meaning.Centroids, "centre whitening whitened plain"),
@@ -70,8 +70,10 @@ def method(schema: Schema) -> dict[str, Any]:
             "letter_dimensions": terms.LETTER_DIMENSIONS,
             "piece_weight": terms.PIECE_WEIGHT,
             "stem_weight": terms.STEM_WEIGHT,
+            "small_word_weight": terms.SMALL_WORD_WEIGHT,
             "meaning_weight": kernel.MEANING_WEIGHT,
             "context_weight": kernel.CONTEXT_WEIGHT,
+            "context_dimensions": kernel.CONTEXT_DIMENSIONS,
             "context_fading": list(reading.CONTEXT_FADING),
             "neighbour_sharpness": kernel.SHARPNESS,
             "unrelated_words": words.UNRELATED,

@@ -1,11 +1,10 @@
 """The second stage: a log-linear ranker over each shortlist, and the probability that its best guess is right."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from ranking.loglinear import Booleans, Candidates, Floats, Integers, fit
+from ranking.loglinear import Booleans, Floats, Integers, fit_few
 from ranking.questions.experts import COLUMN, FEATURES, PRIOR
 from ranking.questions.held_out import Reasons, strongest_first
 from ranking.questions.pooling import Pool
@@ -34,6 +33,8 @@ class LabelledShortlists:
     """(texts, shortlist)"""
 
     def take(self, rows: Booleans) -> "LabelledShortlists":
+        if rows.all():
+            return self
         return LabelledShortlists(self.values[rows], self.closeness[rows], self.right[rows])
 
 
@@ -45,21 +46,17 @@ class Scorer:
     """At this closeness or less a text may well be off the topic, so it gets no more than an even chance."""
 
     @classmethod
-    def fit(cls, labelled: LabelledShortlists, on_step: Callable[[], None]) -> "Scorer":
+    def fit(cls, labelled: LabelledShortlists, near: "Scorer | None" = None) -> "Scorer":
+        """`near` is where to start looking, and only saves time."""
         if not len(labelled.values):
             return cls()
-        weights = _fit_weights(labelled, on_step)
+        weights = _fit_weights(labelled, near.weights if near else PRIOR)
         order, _, calibration_features = _rank(labelled.values, labelled.closeness, weights)
         best = np.arange(len(order)), order[:, 0]
         right = labelled.right[best]
         # Logistic regression is ranking between two candidates: "right", with the features, and "wrong", with none.
-        pairs = np.stack([calibration_features, np.zeros_like(calibration_features)], axis=1).reshape(
-            -1, calibration_features.shape[1]
-        )
-        outcomes = np.column_stack([right, ~right]).ravel()
-        calibration = fit(
-            Candidates(np.full(len(order), 2), pairs), outcomes, l2=CALIBRATION_PULL, prior=CALIBRATION_PRIOR
-        )
+        pairs = np.stack([calibration_features, np.zeros_like(calibration_features)], axis=1)
+        calibration = fit_few(pairs, np.column_stack([right, ~right]), l2=CALIBRATION_PULL, prior=CALIBRATION_PRIOR)
         # Off-topic texts are seldom among the examples, so their place is taken to be below nearly all the others.
         familiar = labelled.closeness[best][right]
         lowest = min(float(np.quantile(familiar, OFF_TOPIC_QUANTILE)), OFF_TOPIC_AT_MOST) if len(familiar) else 0.0
@@ -93,25 +90,20 @@ class Scorer:
         return strongest_first(totals)
 
 
-def _fit_weights(labelled: LabelledShortlists, on_step: Callable[[], None]) -> Floats:
-    texts, size, width = labelled.values.shape
-    centred = (labelled.values - labelled.values[:, :1]).reshape(-1, width)
-    free = LEARNED & centred.any(axis=0)
-    rows = centred[:, free]
-    # L-BFGS needs far fewer steps on uncorrelated columns. A rotation leaves the penalty as it is.
-    spread, axes = np.linalg.eigh((rows.T @ rows).astype(np.float64))
-    scales = (np.maximum(spread, 0) / size**2 + PULL) ** -0.5
-    basis = axes * scales
-    candidates = Candidates(np.full(texts, size), rows @ basis.astype(np.float32), offset=centred @ PRIOR)
-    steps = fit(candidates, labelled.right.ravel(), l2=PULL * scales**2, tolerance=1e-5, on_step=on_step)
+def _fit_weights(labelled: LabelledShortlists, start: Floats) -> Floats:
+    centred = labelled.values - labelled.values[:, :1]
+    free = LEARNED & centred.reshape(-1, len(PRIOR)).any(axis=0)
+    offset = centred @ np.where(free, 0, PRIOR).astype(np.float32)
     weights = PRIOR.copy()
-    weights[free] += basis @ steps
+    weights[free] = fit_few(
+        centred.compress(free, axis=2), labelled.right, l2=PULL, prior=PRIOR[free], offset=offset, start=start[free]
+    )
     return weights
 
 
 def _rank(values: Floats, closeness: Floats, weights: Floats) -> tuple[Integers, Floats, Floats]:
     """The places and their softmax shares, best first, and the best one's `CALIBRATION_FEATURES`."""
-    scores = values @ weights
+    scores = (values @ weights.astype(np.float32)).astype(np.float64)
     order = np.argsort(-scores, axis=1, kind="stable")
     scores = np.take_along_axis(scores, order, axis=1)
     shares = np.exp(scores - scores[:, :1])

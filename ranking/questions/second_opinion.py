@@ -5,20 +5,27 @@ from dataclasses import dataclass, replace
 from itertools import compress
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from ranking.corpus import Corpus
 from ranking.encoder import Encoder
-from ranking.features.meaning import Centroids, fit_centroids
+from ranking.features.meaning import CentroidFitter, Centroids
 from ranking.loglinear import Booleans, Floats, Integers
 from ranking.questions.examples import Examples
 from ranking.questions.experts import COLUMN, PRIOR, Shortlists, closeness_of, log_kernel
-from ranking.questions.kernel import Points, Ridge, fit_ridge
+from ranking.questions.inverse import Inverted
+from ranking.questions.kernel import Points, Ridge
+from ranking.questions.near_misses import subjects_of
 from ranking.questions.reading import Readings
+from ranking.questions.regression import Regression
 from ranking.questions.store import VectorStore
+from ranking.text import word_set, words_of
+from ranking.threads import in_parallel
 
 FEW_TEXTS = 2500
 """Past this many wordings and annotated turns, a second encoder adds little and takes long to read them."""
+PATIENT_SHARE = 0.25
+"""A character is a patient if this share of its questions ask it about a subject of the history bank."""
+_ADDRESS = word_set("you your")
 SURE = 0.9
 """A text is not read again if, by the starting weights, its best question is this likely."""
 FIRST = [COLUMN[name] for name in ("kernel", "log_kernel", "centroid")]
@@ -41,33 +48,48 @@ class SecondOpinion:
         examples: Examples,
         readings: Readings,
         points: Points,
-        targets: csr_array,
         previous: "SecondOpinion | None",
+        earlier: Inverted | None,
         progress: Callable[[float], None],
-    ) -> tuple["SecondOpinion", Opinions]:
+    ) -> tuple["SecondOpinion", Opinions, Inverted]:
         """With its opinion of each labelled example, formed without that example's fold."""
         texts = list(compress(readings.texts, examples.labelled))
         store = VectorStore.fill(texts, encoder, previous.store if previous else None, progress)
         vectors = np.zeros((len(points), store.vectors.shape[1]), dtype=np.float32)
         vectors[examples.labelled] = store.look_up(texts)
-        ridge, kernel = fit_ridge(points.with_vectors(vectors), targets, examples, lambda _: progress(1))
-        held_out = np.zeros((*targets.shape, 3), dtype=np.float32)
-        unseen = [examples.folds == fold for fold in (*examples.held_out_folds, None)]
-        for rows, centroids in zip(unseen, fit_centroids(vectors, targets, unseen), strict=True):
-            held_out[rows] = _opinions(kernel.regression[rows], centroids, vectors[rows])
-        return cls(store, ridge, centroids), held_out
+        regression = Regression(points.with_vectors(vectors), examples, earlier, lambda _: progress(1))
+        held_out = np.zeros((*examples.targets.shape, 3), dtype=np.float32)
+        fitter = CentroidFitter(vectors, examples.targets)
+
+        def leave_out(fold: int) -> None:
+            rows = np.flatnonzero(examples.folds == fold)
+            held_out[rows] = _opinions(regression.scores_without(fold), fitter.without(rows), vectors[rows])
+
+        for _ in in_parallel(leave_out, examples.held_out_folds):
+            progress(1)
+        return cls(store, regression.ridge, fitter.without(np.zeros(0, int))), held_out, regression.inverted
 
     def opinions(self, readings: Readings, points: Points, rows: Integers) -> Opinions:
         vectors = self.store.look_up([readings.texts[row] for row in rows])
         kernel = self.ridge.scores(points.take(rows).with_vectors(vectors))
-        return _opinions(kernel.regression, self.centroids, vectors)
+        return _opinions(kernel, self.centroids, vectors)
+
+
+def needs_second(corpus: Corpus) -> bool:
+    """It adds nothing for a patient, with a bank or without, or for a character with many texts."""
+    written = sum(1 + len(question.variants) for question in corpus.questions)
+    annotated = sum(bool(turn.questions) or turn.out_of_scope for each in corpus.dialogues for turn in each.turns)
+    return not corpus.bank and written + annotated <= FEW_TEXTS and not _is_a_patient(corpus)
+
+
+def _is_a_patient(corpus: Corpus) -> bool:
+    personal = (each.text for each in corpus.questions if not _ADDRESS.isdisjoint(words_of(each.text)))
+    return sum(bool(subjects_of(text)) for text in personal) >= PATIENT_SHARE * len(corpus.questions)
 
 
 def suited_to(corpus: Corpus, encoder: Encoder | None) -> Encoder | None:
-    """The encoder, without its `second` if the corpus has too many texts for that, or has a bank."""
-    if encoder and encoder.second and (corpus.bank or Examples.of(corpus).labelled.sum() > FEW_TEXTS):
-        return replace(encoder, second=None)
-    return encoder
+    """The encoder, without its `second` unless the corpus `needs_second`."""
+    return replace(encoder, second=None) if encoder and encoder.second and not needs_second(corpus) else encoder
 
 
 def reconsider(

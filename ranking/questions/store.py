@@ -29,15 +29,18 @@ class VectorStore:
         encode = (lambda texts: encoder.encode(texts, progress)) if encoder else letter_vectors
         if previous is None or _digest(previous.encoder) != _digest(identity):
             return cls(identity, distinct, encode(distinct).astype(np.float16))
-        return cls(identity, distinct, previous.look_up(distinct, encode).astype(np.float16))
+        return cls(identity, distinct, previous._rounded(distinct, encode))
 
-    def look_up(self, strings: Sequence[str], encode: Callable[[Sequence[str]], Vectors] | None = None) -> Vectors:
-        places = np.array([self._places.get(string, -1) for string in strings], dtype=int)
+    def look_up(self, strings: Sequence[str]) -> Vectors:
+        return self._rounded(strings, self._encode).astype(np.float32)
+
+    def _rounded(self, strings: Sequence[str], encode: Callable[[Sequence[str]], Vectors]) -> NDArray[np.float16]:
+        places = [self._places.get(string, -1) for string in strings]
         vectors = self.vectors[places]
-        if new := [string for string, place in zip(strings, places, strict=True) if place < 0]:
+        if new := [row for row, place in enumerate(places) if place < 0]:
             # Stored and new vectors are rounded alike, so it makes no difference which a string is.
-            vectors[places < 0] = (encode or self._encode)(new)
-        return vectors.astype(np.float32)
+            vectors[new] = encode([strings[row] for row in new])
+        return vectors
 
     def _encode(self, strings: Sequence[str]) -> Vectors:
         return load_same_encoder(self.encoder).encode(strings) if self.encoder else letter_vectors(strings)

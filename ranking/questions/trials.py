@@ -1,32 +1,34 @@
 """Held-out evidence for every example: what the second stage learns from, and what the report shows."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from ranking.encoder import Vectors
-from ranking.features.dialogue import AuthoredFlow, PastTurn
+from ranking.features.dialogue import PastTurn
 from ranking.loglinear import Booleans, Integers
-from ranking.questions.examples import Examples
-from ranking.questions.experts import COLUMN, FEATURES, SHORTLIST, Experts, Shortlists, fit_experts
-from ranking.questions.held_out import HeldOut
-from ranking.questions.kernel import CHUNK, KernelScores
-from ranking.questions.pooling import pool_of
-from ranking.questions.ranker import REMEMBERED_TURNS, best_guesses
+from ranking.questions.examples import FOLDS, Examples
+from ranking.questions.expert_fitting import ExpertFitter
+from ranking.questions.experts import COLUMN, FEATURES, SHORTLIST, Experts, Shortlists
+from ranking.questions.kernel import CHUNK
+from ranking.questions.ranker import REMEMBERED_TURNS
 from ranking.questions.reading import Readings
+from ranking.questions.regression import Regression
 from ranking.questions.scorer import LabelledShortlists, Scorer
 from ranking.questions.second_opinion import Opinions, reconsider
-from ranking.questions.thresholds import ENOUGH_TEXTS, Thresholds, choose_thresholds
+from ranking.threads import in_parallel
 
 CROSS_FITS = 3
+ENOUGH_TRIALS = 6000
+"""The second stage has a few dozen weights, which more held-out texts than this do not improve."""
 
 
 @dataclass(frozen=True, eq=False)
 class Trials:
-    """The labelled examples but for the names, in order, as experts that had not seen them found them."""
+    """The labelled examples of some folds, in order, as experts that had not seen them found them."""
 
     rows: Integers
     questions: Integers
@@ -40,89 +42,58 @@ class Trials:
         return np.where(examples.authored, np.arange(len(examples.rows)), examples.folds)[self.rows] % CROSS_FITS
 
 
-def try_folds(
-    examples: Examples,
-    readings: Readings,
-    context: Vectors,
-    kernel: KernelScores,
-    answers: Vectors,
-    flow: AuthoredFlow,
-    second: Opinions | None,
-    progress: Callable[[float], None],
-) -> Trials:
-    shape = len(examples.rows), min(SHORTLIST, len(answers))
-    questions, closeness = np.zeros(shape, dtype=int), np.zeros(shape, dtype=np.float32)
-    values = np.zeros((*shape, len(FEATURES)), dtype=np.float32)
-    folds = examples.held_out_folds
-    for fold, experts in zip(folds, fit_experts(examples, readings, answers, flow, folds), strict=True):
-        rows, parts = np.flatnonzero(examples.folds == fold), []
-        for chunk in np.split(rows, range(CHUNK, len(rows), CHUNK)):
-            progress(fold / len(folds))
-            parts.append(experts.shortlist(readings.take(chunk), context[chunk], kernel.take(chunk)))
-        shortlists = Shortlists.join(parts)
-        if second is not None:
-            shortlists = reconsider(shortlists, partial(np.take, second[rows], axis=0), examples.labelled[rows])
-        questions[rows], closeness[rows] = shortlists.questions, shortlists.closeness
-        values[rows] = experts.in_dialogue(shortlists, _guessed_histories(examples, rows, shortlists, experts))
-    rows = np.flatnonzero(examples.labelled & (examples.folds >= 0))
-    right = np.array([[each in examples.rows[row].questions for each in questions[row].tolist()] for row in rows], bool)
-    shortlisted = LabelledShortlists(values[rows], closeness[rows], right.reshape(-1, shape[1]))
-    # A variant that is also under another question is bound to fail without its own copy, and that teaches nothing.
-    repeated = values[rows, :, COLUMN["exact"]].any(axis=1)
-    return Trials(rows, questions[rows], shortlisted, ~(examples.authored[rows] & repeated))
+@dataclass(frozen=True, eq=False)
+class FirstStage:
+    """All that it takes to try a fold."""
 
+    examples: Examples
+    readings: Readings
+    context: Vectors
+    regression: Regression
+    fitter: ExpertFitter
+    second: Opinions | None
 
-def cross_fit(
-    trials: Trials,
-    examples: Examples,
-    vectors: Vectors,
-    members: csr_array,
-    alike: csr_array,
-    error_rate: float,
-    progress: Callable[[float], None],
-) -> tuple[tuple[HeldOut, ...], Thresholds]:
-    """Score each trial with a second stage that has not seen it. Those scores also set the model's thresholds."""
-    shortlisted = trials.shortlisted
-    names = [row.turn.questions[0] for row in examples.rows[: members.shape[0]]]
-    order, confidences = np.zeros(trials.questions.shape, dtype=int), np.zeros(trials.questions.shape)
-    parts = trials.parts(examples)
-    scorers = []
-    for part in range(CROSS_FITS):
-        in_part = parts == part
-        step = partial(progress, (part + 1) / (CROSS_FITS + 1))
-        scorers.append(Scorer.fit(shortlisted.take(trials.trainable & ~in_part), step))
-        order[in_part], confidences[in_part] = scorers[part].rank(
-            shortlisted.values[in_part], shortlisted.closeness[in_part], pool_of(alike, trials.questions[in_part])
-        )
-    right = shortlisted.right[np.arange(len(order)), order[:, 0]]
-    pooled = pool_of(alike, trials.questions)(order)
-    will_do = np.count_nonzero(np.take_along_axis(shortlisted.right, order, axis=1) & pooled, axis=1) > 0
-    # Real turns say more about what learners will type than an author's variants do.
-    turns = ~examples.authored[trials.rows]
-    counted = turns if turns.sum() >= ENOUGH_TEXTS else trials.trainable
-    choose = partial(choose_thresholds, authored=bool(2 * turns[counted].sum() < counted.sum()))
-    *unseen, thresholds = (
-        choose(confidences[counted & (parts != part), 0], will_do[counted & (parts != part)], error_rate)
-        for part in range(CROSS_FITS + 1)
-    )
-    held_out = []
-    for trial, guesses in enumerate(best_guesses(names, trials.questions, order, confidences)):
-        row, part = examples.rows[trials.rows[trial]], parts[trial]
-        decision = unseen[part].decide(guesses[0].confidence)
-        outcome = HeldOut(row.turn.text, row.turn.questions, row.dialogue, row.position, guesses, decision)
-        if not right[trial]:
-            winner = trials.questions[trial, order[trial, 0]]
-            wordings = members.indices[members.indptr[winner] : members.indptr[winner + 1]]
-            wordings = wordings[examples.folds[wordings] != row.fold]
-            nearest = wordings[(vectors[wordings] @ vectors[trials.rows[trial]]).argmax()]
-            # If the right question missed the shortlist, the last one on it shows what the winner had going for it.
-            rival = next((place for place in order[trial] if shortlisted.right[trial, place]), order[trial, -1])
-            reasons = scorers[part].reasons(
-                shortlisted.values[trial, order[trial, 0]], shortlisted.values[trial, rival]
-            )
-            outcome = replace(outcome, variant=examples.rows[nearest].turn.text, reasons=reasons)
-        held_out.append(outcome)
-    return tuple(held_out), thresholds
+    def enough_folds(self) -> int:
+        """How many of the first folds it takes to hold `ENOUGH_TRIALS`."""
+        folds = self.examples.folds[self.examples.labelled]
+        sizes = np.bincount(folds[folds >= 0], minlength=FOLDS)[self.examples.held_out_folds]
+        return int(np.searchsorted(np.cumsum(sizes), ENOUGH_TRIALS)) + 1
+
+    def try_folds(self, folds: Sequence[int], progress: Callable[[float], None]) -> Trials:
+        examples = self.examples
+        rows = np.flatnonzero(np.isin(examples.folds, folds))
+        shape = len(rows), min(SHORTLIST, len(examples.answers))
+        questions, closeness = np.zeros(shape, dtype=int), np.zeros(shape, dtype=np.float32)
+        values = np.zeros((*shape, len(FEATURES)), dtype=np.float32)
+        waiting = deque[tuple[Booleans, Experts, Shortlists]]()
+        for fold, (experts, shortlists) in zip(folds, in_parallel(self._shortlist, folds), strict=True):
+            progress(0.7 * len(waiting) / len(folds))
+            in_fold = examples.folds[rows] == fold
+            questions[in_fold] = shortlists.questions
+            waiting.append((in_fold, experts, shortlists))
+        neighbours = self.regression.neighbours(rows, questions)
+        while waiting:
+            progress(1 - 0.3 * len(waiting) / len(folds))
+            in_fold, experts, shortlists = waiting.popleft()
+            its_rows, shortlists = rows[in_fold], shortlists.with_neighbours(neighbours[in_fold])
+            if self.second is not None:
+                ask = partial(np.take, self.second[its_rows], axis=0)
+                shortlists = reconsider(shortlists, ask, examples.labelled[its_rows])
+            histories = _guessed_histories(examples, its_rows, shortlists, experts)
+            closeness[in_fold], values[in_fold] = shortlists.closeness, experts.in_dialogue(shortlists, histories)
+        right = np.take_along_axis(examples.targets[rows].astype(bool).toarray(), questions, axis=1)
+        # A variant that is also under another question is bound to fail without its own copy, which teaches nothing.
+        trainable = ~(examples.authored[rows] & values[:, :, COLUMN["exact"]].any(axis=1))
+        kept = examples.labelled[rows]
+        shortlisted = LabelledShortlists(values, closeness, right).take(kept)
+        return Trials(rows[kept], questions[kept], shortlisted, trainable[kept])
+
+    def _shortlist(self, fold: int) -> tuple[Experts, Shortlists]:
+        experts, rows = self.fitter.without(fold), np.flatnonzero(self.examples.folds == fold)
+        scores, starts = self.regression.scores_without(fold), range(CHUNK, len(rows), CHUNK)
+        chunks = zip(np.split(rows, starts), np.split(scores, starts), strict=True)
+        parts = [experts.shortlist(self.readings.take(each), self.context[each], kernel) for each, kernel in chunks]
+        return experts, Shortlists.join(parts)
 
 
 def _guessed_histories(
@@ -135,7 +106,7 @@ def _guessed_histories(
     expects = dict(zip(later.tolist(), earlier.tolist(), strict=True))
     past_turns: list[PastTurn] = []
     histories = []
-    for row, question, belief in zip(rows, guessed, confidences[:, 0].tolist(), strict=True):
+    for row, question, belief in zip(rows.tolist(), guessed, confidences[:, 0].tolist(), strict=True):
         example = examples.rows[row]
         if example.position is None:
             # A rejoinder's variant is tried where it would be said.

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy.optimize import approx_fprime
 from scipy.sparse import csr_array
 
-from ranking.loglinear import Candidates, fit, loss_and_gradient
+from ranking.loglinear import Candidates, fit, fit_few, loss_and_gradient
 
 
 @settings(derandomize=True, max_examples=30, deadline=None)
@@ -26,6 +26,19 @@ def test_the_gradient_agrees_with_finite_differences(sizes, seed):
     numeric = approx_fprime(weights, lambda at: loss_and_gradient(at, *given_data)[0], 1e-7)
 
     assert loss_and_gradient(weights, *given_data)[1] == pytest.approx(numeric, abs=1e-4)
+
+
+@settings(derandomize=True, max_examples=30, deadline=None)
+@given(st.integers(0, 60), st.integers(0, 1000), st.sampled_from([0.3, 5.0]))
+def test_newtons_method_ends_where_the_gradient_is_zero(groups, seed, scale):
+    random = np.random.default_rng(seed)
+    values, offset = (scale * random.normal(size=(groups, 4, 3))).astype(np.float32), random.normal(size=(groups, 4))
+    right, prior = np.arange(4) == random.integers(5, size=(groups, 1)), random.normal(size=3)
+
+    weights = fit_few(values, right, l2=2.0, prior=prior, offset=offset, start=3 * random.normal(size=3))
+
+    candidates = Candidates(np.full(groups, 4), values.reshape(-1, 3), offset=offset.ravel())
+    assert weights == pytest.approx(fit(candidates, right.ravel(), l2=2.0, prior=prior, tolerance=1e-12), abs=2e-3)
 
 
 def test_the_likelihood_sums_over_the_right_candidates():

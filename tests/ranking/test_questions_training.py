@@ -2,13 +2,14 @@ import json
 import subprocess
 import sys
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 import pytest
 
 from ranking.corpus import Concept, Corpus, Question, Turn
 from ranking.encoder import Network
-from ranking.questions import QuestionRanker, kernel
+from ranking.questions import QuestionRanker, Workings, examples, prototypes, trials
 from tests.ranking.clinic import CLINIC, DRINK, JOB, SMOKE, WHERE, ask, changed, train, with_dialogues, with_variant
 
 INTERVIEWS = [
@@ -81,9 +82,9 @@ def test_a_held_out_failure_names_the_winning_wording_and_why_it_won():
     assert {"overall meaning", "similar wordings"} <= dict(mislabelled.reasons).keys()
 
 
-@pytest.mark.parametrize("exact_limit", [6000, 10])
-def test_held_out_predictions_cannot_find_labels_that_are_random(monkeypatch, exact_limit):
-    monkeypatch.setattr(kernel, "EXACT_LIMIT", exact_limit)
+@pytest.mark.parametrize("most_prototypes", [6000, 10])
+def test_held_out_predictions_cannot_find_labels_that_are_random(monkeypatch, most_prototypes):
+    monkeypatch.setattr(prototypes, "MOST_PROTOTYPES", most_prototypes)
     random, names = np.random.default_rng(0), [question.text for question in CLINIC.questions]
     turns = [("".join(random.choice(list("abcdefghij"), 12)), random.choice(names)) for _ in range(200)]
     # Each is said twice in its dialogue, so a leak within a dialogue would show as well.
@@ -104,7 +105,22 @@ def test_turns_marked_out_of_scope_lower_the_confidence_in_their_like():
     assert ask(after, "do you smoke").decision == "answer"
 
 
-def test_the_previous_model_saves_encoding_and_changes_nothing(monkeypatch):
+def assert_alike_to_rounding(first, second):
+    (_, arrays), (_, other_arrays) = first.ranker.to_arrays(), second.ranker.to_arrays()
+    for name, array in arrays.items():
+        assert array == pytest.approx(other_arrays[name], abs=1e-3), name
+    assert first.ranker.scorer.weights == pytest.approx(second.ranker.scorer.weights, abs=1e-3)
+    assert first.ranker.thresholds.answer == pytest.approx(second.ranker.thresholds.answer, abs=1e-4)
+    for one, other in zip(first.held_out, second.held_out, strict=True):
+        assert (one.text, one.decision, one.guesses[0].question) == (
+            other.text,
+            other.decision,
+            other.guesses[0].question,
+        )
+        assert one.guesses[0].confidence == pytest.approx(other.guesses[0].confidence, abs=1e-4)
+
+
+def test_the_previous_model_saves_encoding(monkeypatch):
     edited = changed(with_variant(RICH, "are you smoking", SMOKE), DRINK, pattern="(wine)")
     previous, afresh = train(RICH).ranker, train(edited)
     encoded, encode = [], Network.encode
@@ -112,10 +128,36 @@ def test_the_previous_model_saves_encoding_and_changes_nothing(monkeypatch):
 
     again = train(edited, previous=previous)
 
-    assert encoded == [["smoking", "are you smoking"], ["are you smoking"]]
-    assert same_model(again.ranker, afresh.ranker)
-    assert again.held_out == afresh.held_out
+    assert encoded == [["smoking", "are you smoking"]]
+    assert_alike_to_rounding(again, afresh)
     assert same_model(train(edited, previous=train(RICH, encoder=None).ranker).ranker, afresh.ranker)
+
+
+@pytest.mark.parametrize(
+    "edited",
+    [
+        with_variant(RICH, "are you smoking", SMOKE),
+        changed(RICH, WHERE, variants=("where does it hurt",)),
+        replace(RICH, questions=(Question("Have you travelled abroad?"), *RICH.questions[::-1])),
+        with_dialogues(RICH, *INTERVIEWS[:3], [("what do you do for work", JOB)]),
+        with_dialogues(RICH, *INTERVIEWS[1:]),
+    ],
+)
+def test_after_a_small_edit_the_inverse_is_kept_and_the_result_is_that_of_a_training_from_nothing(edited, tmp_path):
+    first = train(RICH).ranker
+    (tmp_path / "workings").write_bytes(first.workings.to_bytes())
+    previous = replace(QuestionRanker.from_arrays(*first.to_arrays()), workings=Workings.read(tmp_path / "workings"))
+
+    again = train(edited, previous=previous)
+
+    assert again.ranker.workings.first is previous.workings.first is not None
+    assert_alike_to_rounding(again, train(edited))
+
+
+def test_workings_that_are_missing_or_cut_short_read_as_none(tmp_path):
+    (tmp_path / "short").write_bytes(train(RICH).ranker.workings.to_bytes()[:-9])
+
+    assert Workings.read(tmp_path / "short") == Workings.read(tmp_path / "missing") == Workings()
 
 
 def test_an_unrelated_question_leaves_other_answers_as_they_were():
@@ -157,20 +199,26 @@ def test_progress_rises_to_one_and_can_cancel():
             raise InterruptedError(stage)
 
     assert (seen[0], seen[-1], seen) == (0, 1, sorted(seen))
-    with pytest.raises(InterruptedError, match="Reading the wordings more closely"):
+    with pytest.raises(InterruptedError, match="Learning the questions"):
         train(RICH, progress=cancel)
 
 
-def test_a_large_character_is_fitted_on_landmarks_and_answers_alike(monkeypatch):
+@pytest.mark.parametrize(("most_groups", "folds"), [(1000, 10), (20, 2)])
+def test_a_large_character_is_fitted_on_averages_and_answers_alike(monkeypatch, most_groups, folds):
     texts = ["where exactly does it hurt", "do you smoke much", "any allergies at all"]
-    exact = train(RICH).ranker
-    monkeypatch.setattr(kernel, "EXACT_LIMIT", 10)
-    monkeypatch.setattr(kernel, "LANDMARKS", 25)
+    corpus = changed(RICH, SMOKE, variants=tuple(f"do you smoke {n} a day" for n in range(40)))
+    exact = train(corpus)
+    monkeypatch.setattr(prototypes, "MOST_PROTOTYPES", 1)
+    monkeypatch.setattr(examples, "MOST_GROUPS", most_groups)
+    monkeypatch.setattr(trials, "ENOUGH_TRIALS", 20)
 
-    approximate = train(RICH).ranker
+    large = train(corpus)
 
-    assert len(approximate.ridge.landmarks) == 25
-    assert [x.questions for x in approximate.interpret(texts)] == [x.questions for x in exact.interpret(texts)]
+    made = examples.Examples.of(corpus)
+    assert len(made.held_out_folds) == folds
+    assert len(large.ranker.ridge.prototypes) == len({row.group for row in compress(made.rows, made.labelled)})
+    assert [x.questions for x in large.ranker.interpret(texts)] == [x.questions for x in exact.ranker.interpret(texts)]
+    assert [each.text for each in large.held_out] == [each.text for each in exact.held_out]
 
 
 def test_a_lower_error_rate_asks_for_more_confidence():

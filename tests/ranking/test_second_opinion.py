@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from benchmarks import data
-from ranking.corpus import Dialogue, Turn
+from ranking.corpus import Corpus, Dialogue, Question, Turn
 from ranking.encoder import DEFAULT_ENCODER, DEFAULT_SECOND_ENCODER, load_encoder
 from ranking.evaluation import evaluate_questions, predict_fold
 from ranking.questions import QuestionRanker, second_opinion
@@ -11,6 +11,11 @@ from ranking.questions.examples import Examples
 from tests.ranking.clinic import CLINIC, ask, train
 
 VAGUE = "has anything been troubling you lately"
+
+
+@pytest.fixture(autouse=True)
+def no_patients(monkeypatch):
+    monkeypatch.setattr(second_opinion, "PATIENT_SHARE", 2)
 
 
 @pytest.fixture
@@ -45,6 +50,14 @@ def test_a_character_with_many_texts_does_without_it_and_so_do_its_folds(read_ag
     assert train().ranker.encoder_names == (DEFAULT_ENCODER,)
     assert predict_fold(CLINIC, 0, encoder=load_encoder())
     assert read_again == []
+
+
+def test_a_patient_does_without_it_and_a_help_desk_does_not(monkeypatch):
+    monkeypatch.undo()
+    desk = Corpus(tuple(map(Question, ("Where is my card?", "Can you close my account?", "What are your fees?"))))
+
+    assert train().ranker.encoder_names == (DEFAULT_ENCODER,)
+    assert train(desk).ranker.encoder_names == (DEFAULT_ENCODER, DEFAULT_SECOND_ENCODER)
 
 
 def test_turns_that_nobody_annotated_are_neither_counted_nor_read_again(read_again, monkeypatch):

@@ -35,7 +35,7 @@ def evaluation(request: MemberRequest) -> HttpResponse:
 
 @member_view(Role.AUTHOR)
 def comparison(request: MemberRequest) -> HttpResponse:
-    numbers = list(request.character.models.values_list("number", flat=True))
+    numbers = list(request.character.models.exclude(report=None).values_list("number", flat=True))
     context: dict[str, object] = {"numbers": numbers}
     if len(numbers) > 1:
         reports = Report.objects.filter(model__character=request.character).select_related("model").defer("figures")

@@ -5,7 +5,7 @@ from django_htmx.http import trigger_client_event
 from authoring.accounts.access import MemberRequest, member_view
 from authoring.accounts.models import Role
 from authoring.base.errors import Refusal
-from authoring.pages.http import done, number, page_of
+from authoring.pages.http import done, page_of
 from authoring.training.jobs import cancel_job, request_job
 from authoring.training.models import Job
 from authoring.training.publishing import objections, publish
@@ -14,10 +14,10 @@ from authoring.training.status import character_status
 
 @member_view(Role.ANNOTATOR)
 def status(request: MemberRequest) -> HttpResponse:
-    """`seen` is the number of the newest model that the page knows."""
+    """`seen` is the `Status.version` that the page knows."""
     current = character_status(request.character)
     response = render(request, "training/status.html", {"status": current})
-    if current.newest and current.newest.number != number(request.GET.get("seen")):
+    if current.newest and current.version != request.GET.get("seen"):
         trigger_client_event(response, "trained")
     return response
 
