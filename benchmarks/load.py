@@ -1,134 +1,164 @@
-"""A class on loopback: each learner sends a turn every two seconds, while the patient retrains again and again.
+"""A class on loopback: learners talk to six scripted patients, which are edited and retrained without a pause.
 
-The second of those models is published during the class.
 It uses SQLite, or the PostgreSQL and Redis that DATABASE_URL and REDIS_URL name.
 """
 
 import argparse
 import asyncio
 import json
+import random
 import tempfile
 import threading
 import time
-from itertools import cycle, product
+from collections.abc import Iterator, Sequence
+from itertools import count, cycle, islice
 from pathlib import Path
 from statistics import quantiles
 from typing import Any
 
-from benchmarks.data import DATA, read_dialogues, read_rows, write_dialogues
-from tests.installation import Installation
+from benchmarks.data import DATA, read_rows
+from tests.installation import Api, Installation
 
-PAUSE = 2.0
-NAME = "Wilkins"
-UNUSED_OPENINGS = cycle(map(" ".join, product(["ok", "so", "alright", "well", "great"], repeat=2)))
+PATIENTS = 6
+EARLIER_TURNS = 10
+CHECKED_LEARNERS = 25
+RUSH_SECONDS = 15
 
 
 class Learner:
     """One kept-alive connection. It is plain asyncio, so that the load itself takes little of the two cores."""
 
-    def __init__(self, port: int, token: str) -> None:
-        self.port, self.token = port, token
+    def __init__(self, port: int, patient: str, token: str) -> None:
+        self.port, self.patient, self.token = port, patient, token
+        self.chat: list[tuple[str, Any]] = []
+        self.refusals: list[float] = []
+        self.connection: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None
 
-    async def start(self) -> None:
-        self.reader, self.writer = await asyncio.open_connection("127.0.0.1", self.port)
+    async def start(self, texts: Sequence[str]) -> None:
         self.dialogue = (await self.post("dialogues", {"learner": "Learner"}))["id"]
+        for text in texts:
+            await self.say(text)
+
+    async def say(self, text: str) -> bool:
+        self.chat.append((text, await self.post(f"dialogues/{self.dialogue}/turns", {"text": text})))
+        return self.chat[-1][1] is not None
 
     async def post(self, path: str, body: dict[str, str]) -> Any:
-        data = json.dumps(body).encode()
+        """None for an error. A refusal is sent again, as the page does."""
+        data, sent = json.dumps(body).encode(), time.perf_counter()
+        reader, writer = self.connection = self.connection or await asyncio.open_connection("127.0.0.1", self.port)
         head = f"POST /api/{path} HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: Bearer {self.token}\r\n"
-        self.writer.write(
-            f"{head}Content-Type: application/json\r\nContent-Length: {len(data)}\r\n\r\n".encode() + data
-        )
-        headers = (await self.reader.readuntil(b"\r\n\r\n")).lower()
-        reply = await self.reader.readexactly(int(headers.split(b"content-length: ")[1].split(b"\r\n")[0]))
+        writer.write(f"{head}Content-Type: application/json\r\nContent-Length: {len(data)}\r\n\r\n".encode() + data)
+        headers = (await reader.readuntil(b"\r\n\r\n")).lower()
+        reply = await reader.readexactly(int(headers.split(b"content-length: ")[1].split(b"\r\n")[0]))
+        if b"connection: close" in headers:
+            self.hang_up()
+        if headers.startswith(b"http/1.1 429"):
+            self.refusals.append(time.perf_counter() - sent)
+            await asyncio.sleep(random.uniform(1.5, 3))
+            return await self.post(path, body)
         return json.loads(reply) if headers.startswith(b"http/1.1 200") else None
 
-    async def talk(self, texts: list[str], first: float, pause: float, end: float) -> list[float | None]:
+    async def talk(self, texts: Iterator[str], pause: float, seconds: float) -> list[float | None]:
         """Each turn's seconds, counted from when it was due, or None for an error."""
         times: list[float | None] = []
-        for number, text in enumerate(texts):
-            due = first + number * pause if pause else time.perf_counter()
-            if due > end:
+        start = time.perf_counter()
+        for number in count():
+            # Anywhere within its span of time, so that turns bunch as real ones do.
+            due = start + (number + random.random()) * pause if pause else time.perf_counter()
+            if due > start + seconds:
                 break
             await asyncio.sleep(due - time.perf_counter())
-            answer = await self.post(f"dialogues/{self.dialogue}/turns", {"text": text})
-            times.append(answer and time.perf_counter() - due)
-        self.writer.close()
+            times.append(time.perf_counter() - due if await self.say(next(texts)) else None)
         return times
 
-
-async def run_class(port: int, token: str, size: int, pause: float, seconds: float) -> list[float | None]:
-    """Seven texts in ten are new to the server, as in the corpus: they get an opening that no earlier class used."""
-    openings = [next(UNUSED_OPENINGS) for _ in range(7)]
-    said = [turn.text for dialogue in read_dialogues("patient/dialogues.csv") for turn in dialogue.turns]
-    texts = [f"{opening} {text}" if n % 10 < 7 else text for opening in openings for n, text in enumerate(said)]
-    learners = [Learner(port, token) for _ in range(size)]
-    for learner in learners:
-        await learner.start()
-    now = time.perf_counter()
-    talks = [
-        learner.talk(texts[number * 100 :][:100], now + pause * number / size, pause, now + seconds)
-        for number, learner in enumerate(learners)
-    ]
-    return [seconds for times in await asyncio.gather(*talks) for seconds in times]
+    def hang_up(self) -> None:
+        if self.connection:
+            self.connection[1].close()
+        self.connection = None
 
 
-def describe(times: list[float | None], seconds: float) -> str:
+async def talk(learners: Sequence[Learner], texts: Iterator[str], pause: float, seconds: float) -> str:
+    talks = await asyncio.gather(*(learner.talk(texts, pause, seconds) for learner in learners))
+    times = [each for own in talks for each in own]
     cuts = quantiles([each * 1000 for each in times if each], n=100)
     spread = f"median {cuts[49]:.0f} ms, p95 {cuts[94]:.0f} ms, p99 {cuts[98]:.0f} ms"
-    return f"{len(times):,} turns, {len(times) / seconds:.0f} a second, {times.count(None)} errors; {spread}"
+    refusals = [1000 * each for learner in learners for each in learner.refusals]
+    refused = f"{len(refusals):,} refused" + (f" (p95 {quantiles(refusals, n=20)[-1]:.0f} ms)" if refusals[1:] else "")
+    return f"{len(times):,} turns, {times.count(None)} errors, {refused}; {spread}"
 
 
-def first_dialogues(count: int | None) -> list[tuple[str, str, str]]:
-    rows = [(row["dialogue"], row["text"], row["question"]) for row in read_rows("patient/dialogues.csv")]
-    kept = set(list(dict.fromkeys(row[0] for row in rows))[:count])
-    return [row for row in rows if row[0] in kept]
+def keep_retraining(apis: Sequence[Api], over: threading.Event) -> int:
+    """Each patient's second new model is published."""
+    for number, api in enumerate(cycle(apis)):
+        if over.is_set():
+            break
+        api.upload("edit.csv", f"question,variant,answer\nDo you keep bees?,do you have {number} hives,Only two hives.")
+        job = api.post("train", publish=number // len(apis) == 1)
+        while api.get(f"jobs/{job['id']}")["state"] in ("queued", "running"):
+            time.sleep(0.3)
+    return number
 
 
-def measure(bedside: Installation, dialogues: int | None, learners: int, seconds: float, processes: int) -> None:
-    sheet = bedside.folder / "dialogues.csv"
-    write_dialogues(sheet, first_dialogues(dialogues))
-    bedside.run("import", "--character", NAME, DATA / "patient" / "questions.csv", sheet)
-    bedside.run("train", NAME)
-    api = bedside.api(NAME)
+def changed_replies(bedside: Installation, learners: Sequence[Learner]) -> str:
+    """Each of the first learners' turns again, on a calm machine, with the same model and history."""
+    code = f"""
+from authoring.dialogues.logs import log_from_json
+from authoring.training.store import answering_model, load
+same = []
+for dialogue in Dialogue.objects.filter(token__in={[each.dialogue for each in learners[:CHECKED_LEARNERS]]}):
+    logs = [log_from_json(turn.text, turn.log) for turn in dialogue.turns.order_by("position")]
+    for at, log in enumerate(logs):
+        model = load(answering_model(dialogue.character_id, log.model))
+        calm = model.answer(log.exchange.text, [each.exchange for each in logs[:at]])
+        same.append((calm.reply, calm.questions) == (log.exchange.reply, log.exchange.questions))
+print(same.count(False), "of", len(same))
+"""
+    return bedside.python(code)
+
+
+async def measure(bedside: Installation, size: int, pause: float, seconds: float, processes: int) -> None:
+    stations = sorted(path.parent for path in (DATA / "stations").glob("*/script.md"))[:: 60 // PATIENTS]
+    apis = []
+    for station in stations:
+        bedside.run("import", "--character", station.name, station / "script.md")
+        bedside.run("train", station.name)
+        apis.append(Api(bedside.address, bedside.run("token", station.name, "--full").stdout.split()[-1]))
+    # With an account, the server makes no demo.
+    bedside.python("User.objects.create_user('ada')")
     port = bedside.serve("--processes", processes).port
-    over = threading.Event()
-    models: list[int] = []
-
-    def keep_retraining() -> None:
-        while not over.is_set():
-            job = api.post("train", publish=len(models) == 1)
-            while (job := api.get(f"jobs/{job['id']}"))["state"] in ("queued", "running"):
-                time.sleep(0.5)
-            models.append(job["model"])
-
-    time.sleep(3)
-    warm_up = asyncio.run(run_class(port, api.token, 20, 0, 5))
-    retraining = threading.Thread(target=keep_retraining)
-    retraining.start()
-    try:
-        paced = asyncio.run(run_class(port, api.token, learners, PAUSE, seconds))
-    finally:
-        over.set()
-        retraining.join()
-    print(f"{learners} learners, during {len(models)} trainings: {describe(paced, seconds)}")
-    flat_out = asyncio.run(run_class(port, api.token, 100, 0, 15))
-    print(f"100 learners who never pause, with no training: {describe(flat_out, 15)}")
+    learners = [
+        Learner(port, each.name, api.token) for each, api in islice(cycle(zip(stations, apis, strict=True)), size)
+    ]
+    for learner in learners:
+        await learner.start([row["text"] for row in read_rows(f"stations/{learner.patient}/turns.csv")[:EARLIER_TURNS]])
+    # In an order in which none comes twice in a run of the usual size, so the server has read none before.
+    spoken = list(dict.fromkeys(filter(None, (DATA / "spoken-turns.txt").read_text(encoding="utf-8").splitlines())))
+    texts, over = cycle(spoken), threading.Event()
+    retraining = asyncio.create_task(asyncio.to_thread(keep_retraining, apis, over))
+    paced = await talk(learners, texts, pause, seconds)
+    over.set()
+    print(f"{size} learners, during {await retraining} retrains: {paced}", flush=True)
+    print(f"The same, never pausing for {RUSH_SECONDS} s: {await talk(learners, texts, 0, RUSH_SECONDS)}")
+    for learner in learners:
+        learner.hang_up()
     logged = bedside.python("print(Turn.objects.filter(log__isnull=False).count())")
-    print(f"Sent {len(warm_up + paced + flat_out)} turns in all, and {logged} are logged.")
+    print(f"Sent {sum(len(each.chat) for each in learners)} turns in all, and {logged} are logged.")
+    print(f"Replies that differ from a calm patient's: {changed_replies(bedside, learners)}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--learners", type=int, default=200)
+    parser.add_argument("--learners", dest="size", type=int, default=500)
+    parser.add_argument("--pause", type=float, default=10, help="the seconds in which each learner sends one turn")
     parser.add_argument("--seconds", type=float, default=60)
     parser.add_argument("--processes", type=int, default=2, help="web processes")
-    parser.add_argument("--dialogues", type=int, help="train on only this many, as a young character would")
     options = parser.parse_args()
+    random.seed(0)
     with tempfile.TemporaryDirectory() as folder:
         bedside = Installation(Path(folder))
         try:
-            measure(bedside, **vars(options))
+            asyncio.run(measure(bedside, **vars(options)))
         finally:
             bedside.remove()
 

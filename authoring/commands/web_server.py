@@ -9,6 +9,7 @@ from waitress.channel import HTTPChannel
 from waitress.server import BaseWSGIServer
 
 from authoring.base.errors import Refusal
+from authoring.commands.admission import refuse_turns_when_busy
 from authoring.exchange.files import MEGABYTE, SIZE_LIMIT
 from authoring.language.consent import model_host
 from authoring.site.wsgi import application
@@ -40,7 +41,7 @@ def answer_requests(listener: socket.socket) -> None:
     BaseWSGIServer.channel_class = WaitingChannel
     # Behind HTTPS, a proxy stands in front, and says who the client is.
     proxy = {"url_scheme": "https", "trusted_proxy": "*", "trusted_proxy_headers": "x-forwarded-for"}
-    create_server(
+    server = create_server(
         application,
         sockets=[listener],
         # Turns that wait for a language model have threads of their own, and keep no other turn waiting.
@@ -49,7 +50,9 @@ def answer_requests(listener: socket.socket) -> None:
         asyncore_use_poll=True,
         max_request_body_size=SIZE_LIMIT + 10 * MEGABYTE,
         **(proxy if settings.HTTPS else {}),
-    ).run()
+    )
+    refuse_turns_when_busy(server)
+    server.run()
 
 
 def _most_connections() -> int:

@@ -52,7 +52,7 @@ def run_part(claim: Claim) -> None:
         claim.progress("Evaluating", number / len(trials))
         ranker = train_questions(corpus, encoder=encoder, previous=previous).ranker
         previous = previous or ranker
-        right = [not is_failure(each) for each in predict_dialogues(ranker, test)]
+        right = [not is_failure(each) for each in predict_dialogues(ranker.with_vectors_of(previous), test)]
         result[name] = {"examples": _examples(corpus), "right": right}
     # Under the character's lock, exactly one part sees that it is the last.
     with locked(job.character), claim.finishing():

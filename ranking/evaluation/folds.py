@@ -24,6 +24,9 @@ def evaluate_questions(
     """Cross-validate by dialogue, or by variant if no turn is annotated. With `test`, train once and score that."""
     if test is not None:
         return metrics(predict_dialogues(train_questions(corpus, encoder=encoder, previous=previous).ranker, test))
+    if previous is None or previous.workings.first is None:
+        # Each fold then costs only its difference from the whole.
+        previous = train_questions(corpus, encoder=encoder, previous=previous).ranker
     parts = (predict_fold(corpus, fold, folds, encoder=encoder, previous=previous) for fold in range(folds))
     return metrics([each for part in parts for each in part])
 
@@ -47,7 +50,7 @@ def predict_fold(
     ranker = train_questions(training, encoder=suited_to(corpus, encoder), previous=previous, progress=progress).ranker
     return [
         replace(each, dialogue=places[each.dialogue or 0]) if places else replace(each, dialogue=None, turn=None)
-        for each in predict_dialogues(ranker, test)
+        for each in predict_dialogues(ranker.with_vectors_of(previous or ranker), test)
     ]
 
 

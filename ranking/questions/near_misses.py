@@ -40,7 +40,7 @@ def is_near_miss(text: str, wordings: Sequence[str], answer: str = "") -> bool:
 
     It is not where the wordings themselves vary in that, or the answer speaks of what the text names.
     """
-    read, known = _read(asked_part(tidy(text))), [_read(asked_part(tidy(each))) for each in wordings]
+    read, known = _read_question(text), list(map(_read_question, wordings))
     like = [each for each in known if _same_but_for_slots(read, each)]
     if not like or any(not _clashes(read, each) for each in like):
         return False
@@ -56,7 +56,7 @@ def is_near_miss(text: str, wordings: Sequence[str], answer: str = "") -> bool:
 
 def fits_closely(text: str, wordings: Sequence[str]) -> bool:
     """Whether one of the wordings has nearly the text's words, and just its person, body part, drug and number."""
-    read, known = _read(asked_part(tidy(text))), (_read(asked_part(tidy(each))) for each in wordings)
+    read, known = _read_question(text), map(_read_question, wordings)
     return any(read.slots == each.slots and _same_but_for_slots(read, each) for each in known)
 
 
@@ -102,6 +102,11 @@ def _related(first: frozenset[str], second: frozenset[str]) -> bool:
 def _same_but_for_slots(text: _Reading, wording: _Reading) -> bool:
     fewer, more = sorted((text.rest, wording.rest), key=len)
     return fewer <= more and len(more - fewer) <= (EXTRA_WORDS if fewer else 1)
+
+
+@lru_cache(maxsize=50_000)
+def _read_question(text: str) -> _Reading:
+    return _read(asked_part(tidy(text)))
 
 
 @lru_cache(maxsize=50_000)

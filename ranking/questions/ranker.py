@@ -1,7 +1,7 @@
 """A trained question ranker."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import accumulate, chain, pairwise
 from typing import Any
@@ -144,6 +144,13 @@ class QuestionRanker:
         wordings = self._wordings_of(winner)
         return wordings[int((self.vectors(wordings) @ self.vectors([text])[0]).argmax())], reasons
 
+    def with_vectors_of(self, other: "QuestionRanker") -> "QuestionRanker":
+        """The same ranker, but quicker on the texts that another, larger one was trained on."""
+        reader, second = replace(self.reader, store=self.reader.store.or_larger(other.reader.store)), self.second
+        if second and other.second:
+            second = replace(second, store=second.store.or_larger(other.second.store))
+        return replace(self, reader=reader, second=second)
+
     def to_arrays(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         """The whole ranker as JSON values and plain arrays."""
         described, arrays = SCHEMA.pack(self)
@@ -233,7 +240,8 @@ class QuestionRanker:
             shortlists = self.experts.shortlist(readings, context, self.ridge.scores(points))
             shortlists = shortlists.with_neighbours(self.ridge.neighbours(points.dense, shortlists.questions))
             if self.second:
-                shortlists = reconsider(shortlists, partial(self.second.opinions, readings, points))
+                wholes = start + np.arange(len(points)) < len(texts)
+                shortlists = reconsider(shortlists, partial(self.second.opinions, readings, points), wholes)
             parts.append(shortlists)
             read += readings.texts
         bounds = accumulate(map(len, halves), initial=len(texts))

@@ -26,7 +26,7 @@ FEW_TEXTS = 2500
 PATIENT_SHARE = 0.25
 """A character is a patient if this share of its questions ask it about a subject of the history bank."""
 _ADDRESS = word_set("you your")
-SURE = 0.9
+SURE = 0.8
 """A text is not read again if, by the starting weights, its best question is this likely."""
 FIRST = [COLUMN[name] for name in ("kernel", "log_kernel", "centroid")]
 SECOND = [COLUMN[name] for name in ("second_kernel", "second_log_kernel", "second_centroid")]

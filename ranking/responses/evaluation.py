@@ -82,7 +82,7 @@ def evaluate_responses(
         observer, chooser = _train(repertoire, split.training.dialogues)
         turns = list(labelled_turns(observer, split.test.items()))
         questions = train_questions(split.training, encoder=encoder, previous=previous).ranker
-        guesses = guess_questions(questions, turns)
+        guesses = guess_questions(questions.with_vectors_of(previous or questions), turns)
         outcomes += [_outcome(observer, chooser, one, guess) for one, guess in zip(turns, guesses, strict=True)]
     return _report(outcomes)
 
