@@ -1,7 +1,7 @@
 """Small array helpers that the feature families share."""
 
 from collections.abc import Sequence
-from itertools import chain
+from itertools import accumulate, chain
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -34,7 +34,7 @@ def scaled_rows(matrix: csr_array, column_weights: Floats, *, power: int) -> csr
 def indicator(rows: Sequence[Sequence[int]], width: int) -> csr_array:
     """A 1 in each row's listed columns. One that is listed twice counts twice in a product."""
     columns = np.fromiter(chain.from_iterable(rows), dtype=np.int32)
-    starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
+    starts = np.fromiter(accumulate(map(len, rows), initial=0), dtype=np.int32)
     return csr_array((np.ones(len(columns), dtype=np.float32), columns, starts), shape=(len(rows), width))
 
 

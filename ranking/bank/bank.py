@@ -127,7 +127,8 @@ class Bank:
             for form in forms_of(word):
                 places.setdefault(f"={form}", []).append(Mention(at, at + 1, ""))
         wholes, used = [], []
-        for name, sides in self._combinations:
+        for number in sorted({number for key in places for number in self._opened_by.get(key, ())}):
+            name, sides = self._combinations[number]
             chosen: list[list[Mention]] = [[]]
             for side in sides:
                 options = [each for key in side for each in places.get(key, ())]
@@ -148,6 +149,15 @@ class Bank:
             for phrase in entry.names
             if " + " in phrase
         ]
+
+    @cached_property
+    def _opened_by(self) -> dict[str, list[int]]:
+        """The places among `_combinations` of those whose first part may be this."""
+        opened: dict[str, list[int]] = {}
+        for number, (_, sides) in enumerate(self._combinations):
+            for key in sides[0]:
+                opened.setdefault(key, []).append(number)
+        return opened
 
     def _part(self, name: str) -> str:
         return name if name in self.subjects else f"={forms_of(name.lower())[0]}"

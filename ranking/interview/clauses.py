@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ranking.text import tidy, word_set, words_of
 from ranking.wordforms import split_sentences
@@ -96,6 +97,15 @@ def split_clauses(text: str) -> list[Clause]:
             parts.pop()
         clauses += [Clause(tuple(part.split()), (tagged or "?" in mark) and part is parts[-1]) for part in parts]
     return clauses
+
+
+@lru_cache(maxsize=50_000)
+def whole_and_last(text: str) -> tuple[str, str]:
+    """A turn's clauses as one text, and the last of them that asks."""
+    if not (clauses := split_clauses(text)):
+        return text, text
+    asking = [each for each in clauses if each.form != "statement"] or clauses
+    return " ".join(dict.fromkeys(each.text for each in clauses)), asking[-1].text
 
 
 def _cut(words: list[str]) -> list[str]:

@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 from ranking.encoder import Encoder, Vectors
 from ranking.features.terms import SMALL_WORD_WEIGHT, count_terms, weigh_terms
 from ranking.features.words import Vocabulary, Words
+from ranking.interview.clauses import whole_and_last
 from ranking.loglinear import Integers
 from ranking.matrices import indicator, unit_rows
 from ranking.questions.examples import Examples
@@ -71,6 +72,8 @@ class Reader:
     """How much a text's last question counts again, beside the whole text: from 0 to 1."""
     matches: Mapping[str, tuple[tuple[int, int], ...]]
     """The pattern matches of the training texts, as (question, words named)."""
+    by_clauses: bool
+    """With a bank, the encoder is given the very strings that the listener gives it, and so has half the work."""
 
     @classmethod
     def fit(
@@ -80,17 +83,19 @@ class Reader:
         encoder: Encoder | None,
         previous: "Reader | None",
         progress: Callable[[float], None],
+        *,
+        by_clauses: bool,
     ) -> tuple["Reader", Readings]:
         spelled = {text: lexicon.spell(text) for text in dict.fromkeys(row.turn.text for row in examples.rows)}
         rewritten = {text: parse(lexicon.rewrite(text)) for text in dict.fromkeys(spelled.values())}
         parsed = [rewritten[spelled[row.turn.text]] for row in examples.rows]
-        texts, asked = [each.text for each in parsed], [each.asked for each in parsed]
+        texts, asked = _to_encode(parsed, by_clauses)
         words = sorted({word for each in compress(parsed, examples.labelled) for word in each.words})
         strings = [*words, *texts, *asked, *examples.answers]
         store = VectorStore.fill(strings, encoder, previous.store if previous else None, progress)
         known = previous.matches if previous and previous.lexicon.rules == lexicon.rules else {}
         vocabulary = Vocabulary.of(words, store.look_up(words))
-        reader = cls(lexicon, store, vocabulary, _emphasis(store, parsed, examples), known)
+        reader = cls(lexicon, store, vocabulary, _emphasis(store, texts, asked, examples), known, by_clauses)
         matches = {}
         for text in rewritten if len(lexicon.rules.matcher) else ():
             matches[text] = reader._match(text)
@@ -119,9 +124,10 @@ class Reader:
         return parse(self.lexicon.read_new_members(self.lexicon.rewrite(spelled), self.vocabulary.places))
 
     def _vectors(self, parsed: Sequence[Parsed]) -> Vectors:
-        vectors = self.store.look_up([each.text for each in parsed])
-        if self.emphasis and (rows := [row for row, each in enumerate(parsed) if each.asked != each.text]):
-            vectors[rows] += self.emphasis * self.store.look_up([parsed[row].asked for row in rows])
+        texts, asked = _to_encode(parsed, self.by_clauses)
+        vectors = self.store.look_up(texts)
+        if self.emphasis and (rows := [row for row, text in enumerate(texts) if asked[row] != text]):
+            vectors[rows] += self.emphasis * self.store.look_up([asked[row] for row in rows])
         return unit_rows(vectors)
 
     def _read(self, spelled: Sequence[str], parsed: Sequence[Parsed], matched: Sequence[Matched]) -> Readings:
@@ -183,17 +189,20 @@ def named_places(names: Sequence[str] | None, place: Mapping[str, int]) -> Match
     return None if names is None else [place[name] for name in dict.fromkeys(names) if name in place]
 
 
-def _emphasis(store: VectorStore, parsed: Sequence[Parsed], examples: Examples) -> float:
+def _to_encode(parsed: Sequence[Parsed], by_clauses: bool) -> tuple[list[str], list[str]]:
+    """Each text, and its last question."""
+    pairs = [whole_and_last(each.text) if by_clauses else (each.text, each.asked) for each in parsed]
+    return [whole for whole, _ in pairs], [last for _, last in pairs]
+
+
+def _emphasis(store: VectorStore, texts: Sequence[str], asked: Sequence[str], examples: Examples) -> float:
     """In an interview the last sentence asks ("I see. Where is it?"); at a help desk the first may say it all.
 
     So count how often the last part is nearer than the whole text to the name of the right question.
     """
-    texts = [
-        (each.asked, each.text, parsed[row.questions[0]].text)
-        for each, row in zip(parsed, examples.rows, strict=True)
-        if row.questions and row.fold >= 0 and each.asked != each.text
-    ]
-    asked, whole, names = (store.look_up([each[part] for each in texts]) for part in range(3))
-    gains = np.einsum("ij,ij->i", asked - whole, names)
+    rows = [i for i, row in enumerate(examples.rows) if row.questions and row.fold >= 0 and asked[i] != texts[i]]
+    shifts = store.look_up([asked[row] for row in rows]) - store.look_up([texts[row] for row in rows])
+    names = store.look_up(texts[: len(examples.answers)])
+    gains = np.einsum("ij,ij->i", shifts, names[[examples.rows[row].questions[0] for row in rows]])
     share = ((gains > 0).sum() + EMPHASIS_PRIOR_GAINS) / (np.count_nonzero(gains) + EMPHASIS_PRIOR_TEXTS)
     return round(EMPHASIS_STEPS * float(np.clip((share - NO_EMPHASIS_SHARE) / EMPHASIS_RANGE, 0, 1))) / EMPHASIS_STEPS

@@ -26,7 +26,7 @@ REVISION = 4
 
 PARTS = (
     Part("thresholds", Thresholds, "answer clarify"),
-    Part("reader", reading.Reader, "lexicon store vocabulary emphasis matches"),
+    Part("reader", reading.Reader, "lexicon store vocabulary emphasis matches by_clauses"),
     Part("lexicon", Lexicon, "rules speller stand_ins"),
     Part("rules", Rules, "concepts replacements facts patterns"),
     *CORPUS_PARTS,

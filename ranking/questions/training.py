@@ -71,7 +71,9 @@ def _train(
     reading = stage("Reading the wordings", 0.0, 0.6 * read)
     reading(0)
     lexicon = Lexicon.fit(corpus, examples)
-    reader, readings = Reader.fit(lexicon, examples, encoder, previous.reader if previous else None, reading)
+    reader, readings = Reader.fit(
+        lexicon, examples, encoder, previous.reader if previous else None, reading, by_clauses=bool(corpus.bank)
+    )
     earlier = [range(at - (row.position or 0), at) for at, row in enumerate(examples.rows)]
     context = context_of(readings.vectors, earlier)
     points = Points.of(readings.vectors, readings.terms, context)
