@@ -11,21 +11,18 @@ from contextlib import contextmanager
 from dataclasses import replace
 from unittest.mock import patch
 
-from benchmarks import data
+from benchmarks import cosine_search, data
 from benchmarks.fit_shared_weights import TYPED_DIALOGUES, station_examples, typed_examples
 from benchmarks.questions import Setting, metrics_table
 from benchmarks.shared_network import fit_network
-from benchmarks.stations_data import FORMS, Station, figures, read_stations, without_punctuation
-from ranking import Corpus, Exchange, load_encoder, train
-from ranking.encoder import Encoder
-from ranking.evaluation.replies import LabelledTurn
+from benchmarks.stations_data import FORMS, Replies, Station, figures, read_stations, without_punctuation
+from ranking import Corpus, load_encoder, train
+from ranking.encoder import DEFAULT_SECOND_ENCODER, Encoder
 from ranking.evaluation.tables import format_table
 from ranking.interview.network import Network
 
 FOLDS = 4
 CURVE = (0, 1, 3, 10, 30, TYPED_DIALOGUES)
-
-Replies = dict[str, list[tuple[LabelledTurn, Exchange]]]
 
 
 @contextmanager
@@ -68,13 +65,19 @@ def replies_table(replies: Sequence[Replies]) -> str:
     )
 
 
+def cosine(encoder: Encoder | None) -> str:
+    encoders = [encoder or load_encoder(), load_encoder(DEFAULT_SECOND_ENCODER)]
+    tables = (replies_table(cosine_search.cross_validate(read_stations(), each, FOLDS)) for each in encoders)
+    return "\n\n".join(f"{each.name}\n{table}" for each, table in zip(encoders, tables, strict=True))
+
+
 def curve(encoder: Encoder | None, sizes: Sequence[int] = CURVE) -> str:
     """The typed patient with the bank, tested on the dialogues that the shared weights have not seen."""
     corpus = replace(data.patient(), bank="history")
     splits = [
         (replace(corpus, dialogues=corpus.dialogues[:size]), corpus.dialogues[TYPED_DIALOGUES:]) for size in sizes
     ]
-    runs = dict(zip(map(str, sizes), Setting(encoder, None, None).predict(splits), strict=True))
+    runs = dict(zip(map(str, sizes), Setting(encoder).predict(splits), strict=True))
     return metrics_table("Dialogues annotated", runs)
 
 
@@ -110,7 +113,7 @@ def _timed(corpus: Corpus, texts: Sequence[str], encoder: Encoder | None) -> lis
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (speed, stations, curve, stranger)}
+    parts = {part.__name__: part for part in (speed, stations, cosine, curve, stranger)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}; all by default")
     parser.add_argument("--no-encoder", action="store_true")

@@ -6,15 +6,16 @@ import re
 import tempfile
 import time
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 from pathlib import Path
 
 import httpx
 
 from benchmarks.data import DATA, read_rows, write_dialogues
-from benchmarks.load import NAME, PAUSE, describe, run_class
+from benchmarks.load import Learner, describe, spoken_turns, talk
 from tests.installation import PASSWORD, Installation
+
+NAME, PAUSE = "Wilkins", 2.0
 
 
 def rows_filling(size: int) -> Iterator[tuple[str, str, str]]:
@@ -48,20 +49,20 @@ def preview_and_import(bedside: Installation, sheet: Path) -> str:
         return f"Previewed in {previewed - started:.0f} s, and imported in {time.perf_counter() - previewed:.0f} s."
 
 
-def measure(bedside: Installation, megabytes: int, learners: int) -> None:
+async def measure(bedside: Installation, megabytes: int, learners: int) -> None:
     write_dialogues(sheet := bedside.folder / "log.csv", rows_filling(megabytes * 10**6))
     bedside.run("import", "--character", NAME, DATA / "patient" / "questions.csv", DATA / "patient" / "dialogues.csv")
     bedside.run("train", NAME)
     api, port = bedside.api(NAME), bedside.serve().port
-    asyncio.run(run_class(port, api.token, 10, 0, 5))
+    chatting, texts = [Learner(port, NAME, api.token) for _ in range(learners)], spoken_turns()
+    for learner in chatting:
+        await learner.start([next(texts)])
     times: list[float | None] = []
-    started = time.perf_counter()
-    with ThreadPoolExecutor() as pool:
-        importing = pool.submit(preview_and_import, bedside, sheet)
-        while not importing.done():
-            times += asyncio.run(run_class(port, api.token, learners, PAUSE, 20))
+    importing = asyncio.create_task(asyncio.to_thread(preview_and_import, bedside, sheet))
+    while not importing.done():
+        times += await talk(chatting, texts, PAUSE, 20)
     print(f"{importing.result()} There are now {bedside.python('print(Turn.objects.count())')} turns.")
-    print(f"{describe(times, time.perf_counter() - started)}; slowest {1000 * max(filter(None, times)):.0f} ms")
+    print(describe(times))
 
 
 def main() -> None:
@@ -71,7 +72,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         bedside = Installation(Path(folder))
         try:
-            measure(bedside, **vars(parser.parse_args()))
+            asyncio.run(measure(bedside, **vars(parser.parse_args())))
         finally:
             bedside.remove()
 

@@ -78,14 +78,21 @@ class Learner:
         self.connection = None
 
 
-async def talk(learners: Sequence[Learner], texts: Iterator[str], pause: float, seconds: float) -> str:
+async def talk(learners: Sequence[Learner], texts: Iterator[str], pause: float, seconds: float) -> list[float | None]:
     talks = await asyncio.gather(*(learner.talk(texts, pause, seconds) for learner in learners))
-    times = [each for own in talks for each in own]
-    cuts = quantiles([each * 1000 for each in times if each], n=100)
-    spread = f"median {cuts[49]:.0f} ms, p95 {cuts[94]:.0f} ms, p99 {cuts[98]:.0f} ms"
-    refusals = [1000 * each for learner in learners for each in learner.refusals]
-    refused = f"{len(refusals):,} refused" + (f" (p95 {quantiles(refusals, n=20)[-1]:.0f} ms)" if refusals[1:] else "")
-    return f"{len(times):,} turns, {times.count(None)} errors, {refused}; {spread}"
+    return [each for own in talks for each in own]
+
+
+def describe(times: Sequence[float | None]) -> str:
+    taken = [each * 1000 for each in times if each]
+    cuts = quantiles(taken, n=100)
+    spread = f"median {cuts[49]:.0f} ms, p95 {cuts[94]:.0f} ms, p99 {cuts[98]:.0f} ms, slowest {max(taken):.0f} ms"
+    return f"{len(times):,} turns, {times.count(None)} errors; {spread}"
+
+
+def spoken_turns() -> Iterator[str]:
+    """None comes twice in a run of the usual size, so the server has read none of them before."""
+    return cycle(dict.fromkeys(filter(None, (DATA / "spoken-turns.txt").read_text(encoding="utf-8").splitlines())))
 
 
 def keep_retraining(apis: Sequence[Api], over: threading.Event) -> int:
@@ -132,14 +139,16 @@ async def measure(bedside: Installation, size: int, pause: float, seconds: float
     ]
     for learner in learners:
         await learner.start([row["text"] for row in read_rows(f"stations/{learner.patient}/turns.csv")[:EARLIER_TURNS]])
-    # In an order in which none comes twice in a run of the usual size, so the server has read none before.
-    spoken = list(dict.fromkeys(filter(None, (DATA / "spoken-turns.txt").read_text(encoding="utf-8").splitlines())))
-    texts, over = cycle(spoken), threading.Event()
+    texts, over = spoken_turns(), threading.Event()
     retraining = asyncio.create_task(asyncio.to_thread(keep_retraining, apis, over))
     paced = await talk(learners, texts, pause, seconds)
     over.set()
-    print(f"{size} learners, during {await retraining} retrains: {paced}", flush=True)
-    print(f"The same, never pausing for {RUSH_SECONDS} s: {await talk(learners, texts, 0, RUSH_SECONDS)}")
+    print(f"{size} learners, during {await retraining} retrains: {describe(paced)}", flush=True)
+    started = time.perf_counter()
+    rush = await talk(learners, texts, 0, RUSH_SECONDS)
+    print(f"The same, never pausing: {len(rush) / (time.perf_counter() - started):.0f} a second, {describe(rush)}")
+    if refusals := [each for learner in learners for each in learner.refusals]:
+        print(f"Refused, and sent again: {describe(refusals)}")
     for learner in learners:
         learner.hang_up()
     logged = bedside.python("print(Turn.objects.filter(log__isnull=False).count())")

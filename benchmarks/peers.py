@@ -1,139 +1,102 @@
-"""The classifiers that Bedside is compared with.
+"""The classifiers that Bedside is compared with. They run on Bedside's own 8-bit encoders, and keep their vectors."""
 
-They need an older `tokenizers` than Bedside does, so they run under another Python, which `run_peer` starts.
-"""
-
-import json
-import subprocess
-import sys
-import tempfile
 from collections.abc import Callable, Sequence
-from contextlib import redirect_stdout
-from dataclasses import asdict, dataclass
-from functools import cache
-from pathlib import Path
+from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 import numpy as np
+from scipy.linalg import solve
+from scipy.special import softmax
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import FeatureUnion, make_union
+from sklearn.svm import LinearSVC
+from Stemmer import Stemmer
 
-from benchmarks.timing import Cost, cost_per_call, timed
+from ranking.corpus import Corpus, Dialogue
+from ranking.encoder import DEFAULT_ENCODER, DEFAULT_SECOND_ENCODER, load_encoder
+from ranking.evaluation.folds import split_fold
+from ranking.exchange import Guess
 
-Predictor = Callable[[Sequence[str]], list[str]]
+Scorer = Callable[[Sequence[str]], np.ndarray]
+"""(texts, labels). The greatest score in a row is also the peer's confidence."""
 
-LARGE_ENCODER = "sentence-transformers/all-mpnet-base-v2"
-SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-
-_vectors: dict[str, np.ndarray] = {}
+TUNING_FOLDS, TUNING_TEXTS = 5, 800
 
 
 @dataclass(frozen=True)
-class Task:
-    texts: list[str]
-    labels: list[str]
-    test: list[str]
-    timed: bool = False
-    """Whether to time a second training and single answers too."""
+class Peer:
+    name: str
+    fit: Callable[[Sequence[str], np.ndarray, Any], Scorer]
+    settings: Sequence[Any]
+    """The first serves where there is nothing to tune on."""
+
+    def train(self, corpus: Corpus, setting: Any) -> Callable[[Sequence[str]], list[Guess]]:
+        rows = [(text, each.key) for each in corpus.questions for text in (each.text, *each.variants)]
+        rows += [(turn.text, key) for each in corpus.dialogues for turn in each.turns for key in turn.questions]
+        keys, labels = np.unique([key for _, key in rows], return_inverse=True)
+        score = self.fit([text for text, _ in rows], labels, setting)
+        return lambda texts: [Guess(str(keys[row.argmax()]), float(row.max())) for row in score(texts)]
+
+    def guesses(self, corpus: Corpus, setting: Any, test: Sequence[Dialogue]) -> list[Guess]:
+        return self.train(corpus, setting)([turn.text for dialogue in test for turn in dialogue.turns])
+
+    def tune(self, corpus: Corpus) -> Any:
+        """The setting that does best in cross-validation within the corpus."""
+        right, tried = np.zeros(len(self.settings)), 0
+        for fold in range(TUNING_FOLDS):
+            training, test, _ = split_fold(corpus, fold, TUNING_FOLDS)
+            if test and tried < TUNING_TEXTS:
+                right += [sum(are_right(self.guesses(training, each, test), test)) for each in self.settings]
+                tried += sum(len(dialogue.turns) for dialogue in test)
+        return self.settings[int(right.argmax())]
 
 
-@dataclass(frozen=True)
-class Outcome:
-    predictions: list[str]
-    costs: dict[str, Cost]
+def are_right(guesses: Sequence[Guess], test: Sequence[Dialogue]) -> list[bool]:
+    """For the turns that are in scope. The others are scored apart, and alike for every ranker."""
+    turns = [turn for dialogue in test for turn in dialogue.turns]
+    return [guess.question in turn.questions for guess, turn in zip(guesses, turns, strict=True) if turn.questions]
 
 
-def run_peer(python: str, name: str, tasks: Sequence[Task]) -> list[Outcome]:
-    command, root = [python, "-m", "benchmarks.peers", name], Path(__file__).resolve().parents[1]
-    request = json.dumps([asdict(task) for task in tasks])
-    reply = subprocess.run(command, input=request, stdout=subprocess.PIPE, text=True, check=True, cwd=root).stdout
-    return [
-        Outcome(each["predictions"], {name: Cost(**cost) for name, cost in each["costs"].items()})
-        for each in json.loads(reply)
-    ]
+def _linear_svm(texts: Sequence[str], labels: np.ndarray, strength: float) -> Scorer:
+    terms = make_union(TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True, token_pattern=r"\w+"), _pieces())
+    model = LinearSVC(C=strength, random_state=0).fit(terms.fit_transform(texts), labels)
+    weights = np.ascontiguousarray(model.coef_.T)
+    return lambda asked: terms.transform(asked) @ weights + model.intercept_
 
 
-def linear_svm(texts: Sequence[str], labels: Sequence[str]) -> Predictor:
-    from sklearn.feature_extraction.text import TfidfVectorizer
-    from sklearn.pipeline import make_pipeline, make_union
-    from sklearn.svm import LinearSVC
-
-    words = TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True, token_pattern=r"\w+")
-    pieces = TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 5), sublinear_tf=True)
-    model = make_pipeline(make_union(words, pieces), LinearSVC(random_state=0)).fit(texts, labels)
-    return lambda asked: model.predict(asked).tolist()
+def _mpnet_regression(texts: Sequence[str], labels: np.ndarray, strength: float) -> Scorer:
+    encode = load_encoder(DEFAULT_SECOND_ENCODER).encode
+    model = LogisticRegression(C=strength, max_iter=1000).fit(encode(texts), labels)
+    return lambda asked: softmax(encode(asked) @ model.coef_.T + model.intercept_, axis=1)
 
 
-def mpnet_regression(texts: Sequence[str], labels: Sequence[str]) -> Predictor:
-    from sklearn.linear_model import LogisticRegression
-
-    model = LogisticRegression(C=100, max_iter=1000).fit(_encode(LARGE_ENCODER, texts), labels)
-    return lambda asked: model.predict(_encode(LARGE_ENCODER, asked)).tolist()
-
-
-def base_recipe(texts: Sequence[str], labels: Sequence[str]) -> Predictor:
-    """Kernel ridge regression alone, on the same encoder as Bedside's: what its first stage grew from."""
-    from sklearn.feature_extraction.text import TfidfVectorizer
-    from Stemmer import Stemmer
-
+def _plain_kernel(texts: Sequence[str], labels: np.ndarray, setting: tuple[float, float]) -> Scorer:
+    """Kernel ridge regression alone, on Bedside's first encoder: what its first stage grew from."""
+    (meaning, ridge), encode = setting, load_encoder(DEFAULT_ENCODER).encode
     split, stemmer = TfidfVectorizer(token_pattern=r"\w+").build_tokenizer(), Stemmer("english")
-    pieces = TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 5), sublinear_tf=True)
     stems = TfidfVectorizer(
-        tokenizer=lambda text: stemmer.stemWords(split(text)), token_pattern=None, ngram_range=(1, 2)
+        tokenizer=lambda text: stemmer.stemWords(split(text)), token_pattern=None, ngram_range=(1, 2), dtype=np.float32
     )
-    known = _encode(SMALL_ENCODER, texts), pieces.fit_transform(texts), stems.fit_transform(texts)
+    weights = {"pieces": 0.5**0.5, "stems": 0.3**0.5}
+    terms = FeatureUnion([("pieces", _pieces()), ("stems", stems)], transformer_weights=weights)
+    vectors, known = encode(texts), terms.fit_transform(texts).astype(np.float32)
+    by_term = known.T.tocsr()
 
-    def kernel(asked: Sequence[str]) -> np.ndarray:
-        words = 0.5 * pieces.transform(asked) @ known[1].T + 0.3 * stems.transform(asked) @ known[2].T
-        return np.exp(1.2 * _encode(SMALL_ENCODER, asked) @ known[0].T + words.toarray() - 2)
+    def kernel(dense: np.ndarray, sparse: Any) -> np.ndarray:
+        return np.exp(meaning * (dense @ vectors.T - 1) + (sparse @ by_term).toarray() - 0.8)
 
-    names, places = np.unique(labels, return_inverse=True)
-    coefficients = np.linalg.solve(kernel(texts) + 0.05 * np.eye(len(texts)), np.eye(len(names))[places])
-    return lambda asked: names[(kernel(asked) @ coefficients).argmax(axis=1)].tolist()
-
-
-def setfit(texts: Sequence[str], labels: Sequence[str]) -> Predictor:
-    from datasets import Dataset
-    from setfit import SetFitModel, Trainer, TrainingArguments
-
-    model = SetFitModel.from_pretrained(SMALL_ENCODER)
-    examples = Dataset.from_dict({"text": list(texts), "label": list(labels)})
-    with tempfile.TemporaryDirectory() as folder:
-        settings = TrainingArguments(output_dir=folder, num_iterations=20, save_strategy="no", report_to="none")
-        Trainer(model=model, args=settings, train_dataset=examples).train()
-    return lambda asked: [str(label) for label in model.predict(list(asked))]
+    matrix = kernel(vectors, known) + ridge * np.eye(len(texts), dtype=np.float32)
+    coefficients = solve(matrix, np.eye(labels.max() + 1, dtype=np.float32)[labels], assume_a="pos")
+    return lambda asked: kernel(encode(asked), terms.transform(asked).astype(np.float32)) @ coefficients
 
 
-PEERS = {"Linear SVM": linear_svm, "mpnet": mpnet_regression, "Base recipe": base_recipe, "SetFit": setfit}
+def _pieces() -> TfidfVectorizer:
+    return TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 5), sublinear_tf=True)
 
 
-@cache
-def _encoder(name: str) -> Any:
-    from sentence_transformers import SentenceTransformer
-
-    return SentenceTransformer(name, device="cpu")
-
-
-def _encode(name: str, texts: Sequence[str]) -> np.ndarray:
-    """A peer keeps its vectors between trainings, as Bedside does. One process runs one peer, so one encoder."""
-    if new := sorted(set(texts) - _vectors.keys()):
-        _vectors.update(zip(new, _encoder(name).encode(new), strict=True))
-    return np.stack([_vectors[text] for text in texts])
-
-
-def _run(name: str, task: Task) -> Outcome:
-    train, costs = PEERS[name], {}
-    if task.timed and name != "SetFit":
-        # Imports and loading are not counted, here or for Bedside.
-        train(["yes please", "no thanks"], ["yes", "no"])
-        _vectors.clear()
-    predict, costs["first"] = timed(train, task.texts, task.labels)
-    if task.timed:
-        costs["answer"] = cost_per_call(lambda text: predict([text]), task.test[:200])
-        if name != "SetFit":
-            costs["retrain"] = timed(train, [*task.texts, "one more wording"], [*task.labels, task.labels[0]])[1]
-    return Outcome(predict(task.test), costs)
-
-
-if __name__ == "__main__":
-    with redirect_stdout(sys.stderr):
-        outcomes = [asdict(_run(sys.argv[1], Task(**task))) for task in json.load(sys.stdin)]
-    json.dump(outcomes, sys.stdout)
+SVM = Peer("tf-idf, linear SVM", _linear_svm, (1, 0.3, 3))
+MPNET = Peer("mpnet, logistic regression", _mpnet_regression, (100, 10, 30, 300, 1000))
+KERNEL = Peer("Plain kernel", _plain_kernel, tuple(product((1.2, 2.4), (0.05, 0.2, 0.6))))
+PEERS = (KERNEL, MPNET, SVM)

@@ -1,18 +1,20 @@
 """Every figure of the question ranker in docs/results.md, beside its peers.
 
-Run `python -m benchmarks.questions --peers PYTHON --chatscript VP_CHATSCRIPT`, or name some of the parts.
+Run `python -m benchmarks.questions --chatscript VP_CHATSCRIPT`, or name some of the parts.
 """
 
 import argparse
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks import data, questions_speed
 from benchmarks.chatscript_patient import with_chatscript
-from benchmarks.peers import run_peer
+from benchmarks.peers import KERNEL, PEERS, are_right
 from benchmarks.responses import events_with_responses
 from ranking.corpus import Corpus, Dialogue
 from ranking.encoder import Encoder, load_encoder
@@ -26,6 +28,8 @@ from ranking.questions import QuestionRanker, train_questions
 Split = tuple[Corpus, Sequence[Dialogue]]
 
 INTENT_SETS = [(name, examples) for name in ("banking77", "clinc150") for examples in (5, 10)]
+ANSWERED_IN_SCOPE = 0.9
+"""Every ranker's threshold is set to answer this share, so that their refusals of other texts can be compared."""
 COLUMNS = {
     "Accuracy": "accuracy",
     "Rare": "rare_accuracy",
@@ -41,8 +45,7 @@ COLUMNS = {
 @dataclass(frozen=True)
 class Setting:
     encoder: Encoder | None
-    peers: str | None
-    chatscript: Path | None
+    chatscript: Path | None = None
 
     def predict(self, splits: Sequence[Split]) -> list[list[HeldOut]]:
         predictions, ranker = [], None
@@ -53,19 +56,6 @@ class Setting:
 
     def cross_validate(self, corpus: Corpus) -> list[HeldOut]:
         return [each for fold in self.predict(folds_of(corpus)) for each in fold]
-
-    def ask_peers(self, names: Sequence[str], splits: Sequence[Split]) -> dict[str, list[list[bool]]]:
-        """Which test turns each peer gets right, in each split."""
-        tasks = [questions_speed.peer_task(*split) for split in splits]
-        truths = [[turn.questions for dialogue in test for turn in dialogue.turns] for _, test in splits]
-        return {
-            name: [
-                [guess in truth for guess, truth in zip(outcome.predictions, own, strict=True)]
-                for outcome, own in zip(run_peer(self.peers, name, tasks), truths, strict=True)
-            ]
-            for name in names
-            if self.peers
-        }
 
 
 def folds_of(corpus: Corpus) -> list[Split]:
@@ -82,17 +72,27 @@ def metrics_table(title: str, runs: Mapping[str, Sequence[HeldOut]]) -> str:
     return format_table([title, *COLUMNS], rows)
 
 
+def in_scope(held_out: Sequence[HeldOut]) -> list[HeldOut]:
+    return [each for each in held_out if each.questions]
+
+
 def patient(setting: Setting) -> str:
+    """A peer is tuned once, on the first fold's training dialogues."""
     corpus = data.patient()
-    own = setting.cross_validate(corpus)
+    own, folds = setting.cross_validate(corpus), folds_of(corpus)
     runs = {"Bedside": own, "Bedside without an encoder": replace(setting, encoder=None).cross_validate(corpus)}
-    rare, rows = rare_questions(own), []
-    is_rare = np.array([bool(rare.intersection(each.questions)) for each in own])
-    for name, folds in setting.ask_peers(["Linear SVM", "mpnet"], folds_of(corpus)).items():
-        right = np.concatenate(folds)
-        test = mcnemar(right, [each.right for each in own])
-        rows.append([name, percent(right.mean()), percent(right[is_rare].mean()), f"{test.p_value:.1g}"])
-    peers = format_table(["Peer", "Accuracy", "Rare", "McNemar p against Bedside"], rows)
+    right = {name: [each.right for each in in_scope(run)] for name, run in runs.items()}
+    for peer in PEERS:
+        tuned = peer.tune(folds[0][0])
+        found = [are_right(peer.guesses(training, tuned, test), test) for training, test in folds]
+        right[f"{peer.name} {tuned}"] = [each for fold in found for each in fold]
+    rare = rare_questions(own)
+    is_rare = [bool(rare.intersection(each.questions)) for each in in_scope(own)]
+    rows = [
+        [name, percent(run), percent([*compress(run, is_rare)]), f"{mcnemar(run, right['Bedside']).p_value:.1g}"]
+        for name, run in right.items()
+    ]
+    peers = format_table(["Turns in scope", "Accuracy", "Rare", "McNemar p against Bedside"], rows)
     return f"{metrics_table('Patient, by dialogue', runs)}\n\n{peers}"
 
 
@@ -119,19 +119,25 @@ def patterns(setting: Setting) -> str:
 
 
 def intents(setting: Setting) -> str:
-    splits = [(data.intents(name, size), data.read_dialogues(f"{name}/test.csv")) for name, size in INTENT_SETS]
-    names = [f"{name}, {size}" for name, size in INTENT_SETS]
     off_topic = data.read_dialogues("clinc150/test-out-of-scope.csv")
-    predictions = setting.predict([*splits, *((corpus, off_topic) for corpus, _ in splits[2:])])
-    refused = [percent(metrics(each).out_of_scope_refused) for each in predictions[4:]]
-    peers = setting.ask_peers(["Linear SVM", "mpnet"], splits)
-    return "\n\n".join(
-        [
-            metrics_table("Intents", dict(zip(names, predictions[:4], strict=True))),
-            format_table(["Peer", *names], [[name, *map(percent, right)] for name, right in peers.items()]),
-            format_table(["Out of scope", *names[2:]], [["Not answered", *refused]]),
-        ]
-    )
+    runs, accuracy, refused = {}, defaultdict(list), defaultdict(list)
+    for name, size in INTENT_SETS:
+        corpus, test = data.intents(name, size), data.read_dialogues(f"{name}/test.csv")
+        asked = [*test, *(off_topic if name == "clinc150" else ())]
+        [own] = setting.predict([(corpus, asked)])
+        runs[f"{name}, {size}"] = own[: len(test)]
+        guesses = {"Bedside": [each.guesses[0] for each in own]}
+        guesses |= {peer.name: peer.guesses(corpus, peer.tune(corpus), asked) for peer in PEERS}
+        for ranker, found in guesses.items():
+            accuracy[ranker].append(percent(are_right(found, asked)))
+            if len(asked) > len(test):
+                level = np.quantile([each.confidence for each in found[: len(test)]], 1 - ANSWERED_IN_SCOPE)
+                refused[ranker].append(percent([bool(each.confidence < level) for each in found[len(test) :]]))
+        if len(asked) > len(test):
+            refused["Bedside, at its own threshold"].append(percent(metrics(own[len(test) :]).out_of_scope_refused))
+    tables = {("Accuracy", *runs): accuracy, ("Out of scope, refused", *[*runs][2:]): refused}
+    peers = (format_table(header, [[name, *row] for name, row in rows.items()]) for header, rows in tables.items())
+    return "\n\n".join([metrics_table("Intents", runs), *peers])
 
 
 def curve(setting: Setting) -> str:
@@ -145,9 +151,11 @@ def curve(setting: Setting) -> str:
             fewer = tuple(replace(question, variants=question.variants[:size]) for question in questions)
             splits[f"{name}, {size} variants"] = Corpus(fewer), test
     table = metrics_table("Learning curve", dict(zip(splits, setting.predict(list(splits.values())), strict=True)))
-    base = setting.ask_peers(["Base recipe"], list(splits.values())).get("Base recipe", [])
-    rows = [[name, percent(right)] for name, right in zip(splits, base, strict=False)]
-    return f"{table}\n\n{format_table(['Base recipe', 'Accuracy'], rows)}"
+    rows = [
+        [name, percent(are_right(KERNEL.guesses(training, KERNEL.tune(training), test), test))]
+        for name, (training, test) in splits.items()
+    ]
+    return f"{table}\n\n{format_table([KERNEL.name, 'Accuracy'], rows)}"
 
 
 def events(setting: Setting) -> str:
@@ -179,22 +187,20 @@ def paper(setting: Setting) -> str:
 
 PARTS: dict[str, Callable[[Setting], str]] = {
     **{part.__name__: part for part in (patient, published, patterns, intents, curve, events, paper)},
-    "speed": lambda setting: questions_speed.speed(setting.encoder, setting.peers),
+    "speed": lambda setting: questions_speed.speed(setting.encoder),
     "scale": lambda setting: questions_speed.scale(setting.encoder),
-    "setfit": lambda setting: questions_speed.against_setfit(setting.encoder, setting.peers),
 }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; all by default")
-    parser.add_argument("--peers", metavar="PYTHON", help="a Python that has benchmarks/requirements-peers.txt")
     parser.add_argument("--chatscript", type=Path, help="a checkout of OSU-slatelab/vp-chatscript")
     parser.add_argument("--encoder", help="another encoder than the default, by name or folder")
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - PARTS.keys():
         parser.error(f"no such part: {', '.join(sorted(unknown))}")
-    setting = Setting(load_encoder(arguments.encoder), arguments.peers, arguments.chatscript)
+    setting = Setting(load_encoder(arguments.encoder), arguments.chatscript)
     for name in arguments.parts or PARTS:
         print(PARTS[name](setting), end="\n\n", flush=True)
 

@@ -1,4 +1,4 @@
-"""How long the question ranker and its peers take. Each of Bedside's timings has a fresh process, so no warm cache."""
+"""How long the question ranker and its peers take. Each ranker has a fresh process, so it has read no text yet."""
 
 import resource
 from collections.abc import Callable, Sequence
@@ -7,63 +7,43 @@ from dataclasses import replace
 from multiprocessing import get_context
 from typing import Any
 
-import numpy as np
+from threadpoolctl import threadpool_limits
 
 from benchmarks import data
-from benchmarks.peers import Task, run_peer
+from benchmarks.peers import PEERS, Peer
 from benchmarks.timing import Cost, Result, cost_per_call, timed
-from ranking.corpus import Corpus, Dialogue, Question
+from ranking.corpus import Corpus, Question
 from ranking.encoder import Encoder, load_encoder
-from ranking.evaluation import metrics, predict_dialogues
+from ranking.evaluation import metrics
 from ranking.evaluation.folds import split_fold
 from ranking.evaluation.tables import format_table
 from ranking.exchange import Exchange
-from ranking.questions import QuestionRanker, suited_to, train_questions
+from ranking.questions import train_questions
 
-Packed = tuple[dict[str, Any], dict[str, np.ndarray]]
 Names = tuple[str, str | None]
 
-HEADER = {"first": "First training", "retrain": "Retrain after an edit", "answer": "One text"}
+HEADER = ("First training", "Retrain after an edit", "One text")
+EDITS, TEXTS = 5, 300
+WARM_UP = Corpus(tuple(Question(text, (f"{text} please",)) for text in ("yes", "no", "maybe")))
 
 
-def peer_task(corpus: Corpus, test: Sequence[Dialogue], *, is_timed: bool = False) -> Task:
-    rows = [(text, question.text) for question in corpus.questions for text in (question.text, *question.variants)]
-    rows += [(turn.text, name) for dialogue in corpus.dialogues for turn in dialogue.turns for name in turn.questions]
-    asked = [turn.text for dialogue in test for turn in dialogue.turns]
-    return Task([text for text, _ in rows], [label for _, label in rows], asked, is_timed)
-
-
-def speed(encoder: Encoder | None, peers: str | None) -> str:
+def speed(encoder: Encoder | None) -> str:
     """The whole patient is trained on. The texts to answer are new to it: its own turns with a word added."""
     patient = data.patient()
-    new = [
-        Dialogue("", tuple(replace(turn, text=f"{turn.text} today") for turn in dialogue.turns))
-        for dialogue in split_fold(patient, 1)[1]
-    ]
-    splits = {"Patient": (patient, new), "banking77, 10": (data.intents("banking77", 10), _banking_test()[::15])}
+    new = [f"{turn.text} today" for dialogue in split_fold(patient, 1)[1] for turn in dialogue.turns]
+    banking = [dialogue.turns[0].text for dialogue in data.read_dialogues("banking77/test.csv")[::10]]
     tables = []
-    for title, (corpus, test) in splits.items():
-        task = peer_task(corpus, test, is_timed=True)
-        task = replace(task, test=task.test[:200])
-        costs = {"Bedside": _own_costs(corpus, task.test, encoder)}
-        costs |= {name: run_peer(peers, name, [task])[0].costs for name in ("Linear SVM", "mpnet") if peers}
-        rows = [[name, *(str(own[key]) for key in HEADER)] for name, own in costs.items()]
-        tables.append(format_table([f"{title}: wall (CPU)", *HEADER.values()], rows))
+    for title, corpus, texts in (("Patient", patient, new), ("banking77, 10", data.intents("banking77", 10), banking)):
+        texts = list(dict.fromkeys(texts))[:TEXTS]
+        costs = {"Bedside": _fresh(_own_costs, _names(encoder), corpus, texts)}
+        for peer in PEERS:
+            setting = peer.tune(corpus)
+            # Small matrices are often quicker on one thread, so a peer gets the better of both.
+            runs = [_fresh(_peer_costs, peer, setting, threads, corpus, texts) for threads in (1, None)]
+            costs[peer.name] = [min(each) for each in zip(*runs, strict=True)]
+        rows = [[name, *map(str, own)] for name, own in costs.items()]
+        tables.append(format_table([f"{title}: wall (CPU)", *HEADER], rows))
     return "\n\n".join(tables)
-
-
-def against_setfit(encoder: Encoder | None, peers: str | None) -> str:
-    corpus, test = data.intents("banking77", 5), _banking_test()
-    task = peer_task(corpus, test, is_timed=True)
-    own = _own_costs(corpus, task.test[:200], encoder)
-    accuracy = metrics(predict_dialogues(train_questions(corpus, encoder=encoder).ranker, test)).accuracy
-    rows = [["Bedside", f"{100 * accuracy:.1f}", str(own["first"]), str(own["answer"])]]
-    for outcome in run_peer(peers, "SetFit", [task]) if peers else ():
-        right = [guess in each.turns[0].questions for guess, each in zip(outcome.predictions, test, strict=True)]
-        rows.append(
-            ["SetFit", f"{100 * np.mean(right):.1f}", str(outcome.costs["first"]), str(outcome.costs["answer"])]
-        )
-    return format_table(["banking77, 5: wall (CPU)", "Accuracy", HEADER["first"], HEADER["answer"]], rows)
 
 
 def scale(encoder: Encoder | None) -> str:
@@ -75,30 +55,49 @@ def scale(encoder: Encoder | None) -> str:
         for opening in openings
         for each in full.questions
     ]
-    rows = []
-    for corpus in (full, Corpus(tuple(copies[:500]))):
-        _, cost, gigabytes, accuracy = _fresh(_train, corpus, _names(encoder), None)
-        variants = sum(len(question.variants) for question in corpus.questions)
-        rows.append(
-            [f"{variants:,}", str(cost), f"{gigabytes:.2f} GB", f"{100 * accuracy:.1f}" if corpus is full else ""]
-        )
-    return format_table(["Variants", "First training: wall (CPU)", "Peak memory", "Held-out accuracy"], rows)
+    rows = [_fresh(_at_scale, _names(encoder), corpus) for corpus in (full, Corpus(tuple(copies[:500])))]
+    return format_table(["Variants", *HEADER[:2], "Peak memory", "Held-out accuracy"], rows)
 
 
-def _banking_test() -> tuple[Dialogue, ...]:
-    return data.read_dialogues("banking77/test.csv")
+def _edited(corpus: Corpus, number: int) -> Corpus:
+    questions = list(corpus.questions)
+    questions[number] = replace(questions[number], variants=(*questions[number].variants, f"wording number {number}"))
+    return replace(corpus, questions=tuple(questions))
 
 
-def _own_costs(corpus: Corpus, texts: Sequence[str], encoder: Encoder | None) -> dict[str, Cost]:
-    name, (first, *others) = _names(encoder), corpus.questions
-    edited = replace(corpus, questions=(replace(first, variants=(*first.variants, "one more wording")), *others))
-    packed, cost, *_ = _fresh(_train, corpus, name, None)
-    chat = bool(corpus.dialogues)
-    return {
-        "first": cost,
-        "retrain": _fresh(_train, edited, name, packed)[1],
-        "answer": _fresh(_answer, packed, texts, chat),
-    }
+def _median_retrain(corpus: Corpus, retrain: Callable[[Corpus], object]) -> Cost:
+    return sorted(timed(retrain, _edited(corpus, number))[1] for number in range(EDITS))[EDITS // 2]
+
+
+def _own_costs(names: Names | None, corpus: Corpus, texts: Sequence[str]) -> list[Cost]:
+    encoder, history = load_encoder(*names) if names else None, list[Exchange]()
+    train_questions(WARM_UP, encoder=encoder)
+    training, first = timed(train_questions, corpus, encoder=encoder)
+    ranker = training.ranker
+
+    def answer(text: str) -> None:
+        history.extend(ranker.interpret([text], [history[-40:] if corpus.dialogues else ()]))
+
+    retrain = _median_retrain(corpus, lambda edited: train_questions(edited, encoder=encoder, previous=ranker))
+    return [first, retrain, cost_per_call(answer, texts)]
+
+
+def _peer_costs(peer: Peer, setting: Any, threads: int | None, corpus: Corpus, texts: Sequence[str]) -> list[Cost]:
+    with threadpool_limits(threads):
+        peer.train(WARM_UP, setting)
+        guess, first = timed(peer.train, corpus, setting)
+        retrain = _median_retrain(corpus, lambda edited: peer.train(edited, setting))
+        return [first, retrain, cost_per_call(lambda text: guess([text]), texts)]
+
+
+def _at_scale(names: Names | None, corpus: Corpus) -> list[str]:
+    encoder = load_encoder(*names) if names else None
+    training, first = timed(train_questions, corpus, encoder=encoder)
+    accuracy = metrics(training.held_out).accuracy
+    retrain = timed(train_questions, _edited(corpus, 0), encoder=encoder, previous=training.ranker)[1]
+    gigabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+    variants = sum(len(question.variants) for question in corpus.questions)
+    return [f"{variants:,}", str(first), str(retrain), f"{gigabytes:.2f} GB", f"{100 * accuracy:.1f}"]
 
 
 def _names(encoder: Encoder | None) -> Names | None:
@@ -108,17 +107,3 @@ def _names(encoder: Encoder | None) -> Names | None:
 def _fresh(work: Callable[..., Result], *arguments: Any) -> Result:
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         return pool.submit(work, *arguments).result()
-
-
-def _train(corpus: Corpus, names: Names | None, previous: Packed | None) -> tuple[Packed, Cost, float, float]:
-    encoder = suited_to(corpus, load_encoder(*names) if names else None)
-    train_questions(Corpus((Question("yes", ("yes please",)), Question("no", ("no thanks",)))), encoder=encoder)
-    cache = QuestionRanker.from_arrays(*previous) if previous else None
-    training, cost = timed(train_questions, corpus, encoder=encoder, previous=cache)
-    gigabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
-    return training.ranker.to_arrays(), cost, gigabytes, metrics(training.held_out).accuracy
-
-
-def _answer(packed: Packed, texts: Sequence[str], chat: bool) -> Cost:
-    ranker, history = QuestionRanker.from_arrays(*packed), list[Exchange]()
-    return cost_per_call(lambda text: history.extend(ranker.interpret([text], [history[-40:] if chat else ()])), texts)

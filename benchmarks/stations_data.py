@@ -15,6 +15,9 @@ FORMS = ("script", "sheet")
 UNSCRIPTED = "unscripted"
 """The kind of a turn whose lines were taken out of the script. Either "no" or "I'm not sure" may suit it."""
 
+Replies = dict[str, list[tuple[LabelledTurn, Exchange]]]
+"""By the form that the patient was built from."""
+
 
 @dataclass(frozen=True)
 class Station:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 Result = TypeVar("Result")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, order=True)
 class Cost:
     wall: float
     cpu: float
@@ -16,7 +16,7 @@ class Cost:
     def __str__(self) -> str:
         if self.wall < 0.2:
             return f"{1000 * self.wall:.1f} ms ({1000 * self.cpu:.1f})"
-        return f"{self.wall:.1f} s ({self.cpu:.1f})"
+        return f"{self.wall:.2f} s ({self.cpu:.2f})"
 
 
 def timed(work: Callable[..., Result], *arguments: Any, **options: Any) -> tuple[Result, Cost]:

@@ -21,6 +21,19 @@ from tests.installation import PASSWORD, Installation
 NAME = "Wilkins"
 # Each further copy of the turns is worded anew, so that the encoder and the ranker have ten times the work.
 OPENINGS = ("", "ok ", "so ", "and ", "right, ", "alright ", "well ", "now ", "thanks. ", "good. ")
+RETRAINS = 5
+RETRAIN_AND_ASK = """async () => {
+    const until = async (condition) => { while (!condition()) await new Promise((next) => setTimeout(next, 5)); };
+    const started = performance.now();
+    const trained = new Promise((resolve) => addEventListener("trained", resolve, { once: true }));
+    document.getElementById("retrain").click();
+    await trained;
+    document.querySelector("#try-it [name=text]").form.requestSubmit();
+    await until(() => document.querySelector("#tried .reply"));
+    const seconds = (performance.now() - started) / 1000;
+    await until(() => document.getElementById("retrain"));
+    return seconds;
+}"""
 Measure = tuple[str, float, float | None]
 """What was done, its seconds, and its peak megabytes."""
 
@@ -72,6 +85,15 @@ def requests(bedside: Installation) -> list[Measure]:
     return json.loads(subprocess.run(script, env=bedside.environment, stdout=subprocess.PIPE, check=True).stdout)
 
 
+def _edit_and_retrain(author: Visitor, bedside: Installation, number: int) -> float:
+    """The text is sent as soon as the page shows the new model."""
+    page, text = author.page, f"could you show me sore spot number {number}"
+    bedside.api(NAME).upload("edit.csv", f"question,variant\nwhere is the pain,{text}")
+    page.goto("/c/1/questions/")
+    page.locator("#try-it [name=text]").fill(text)
+    return page.evaluate(RETRAIN_AND_ASK)
+
+
 def in_the_browser(bedside: Installation) -> Iterator[Measure]:
     started = time.perf_counter()
     bedside.serve()
@@ -94,6 +116,9 @@ def in_the_browser(bedside: Installation) -> Iterator[Measure]:
                     page.evaluate("performance.getEntriesByType('navigation')[0].duration")
                 )
         yield "Chromium: the slowest report page, loaded", max(map(median, loads.values())) / 1000, None
+        waits = [_edit_and_retrain(author, bedside, number) for number in range(RETRAINS + 1)]
+        yield "Chromium: from Retrain to the new model's reply, the worker's first", waits[0], None
+        yield "Chromium: from Retrain to the new model's reply", median(waits[1:]), None
         page.goto("/c/1/annotate/")
         page.locator("#card").wait_for(timeout=600_000)
         keys = []

@@ -39,7 +39,8 @@ def count_terms(
     starts = [0]
     for text_parts in parts:
         for words, concepts, weight in text_parts:
-            found += map(places.__getitem__, chain(words, pairwise(words), zip(concepts)))
+            sources: Iterable[Source] = chain(words, pairwise(words), zip(concepts))
+            found += map(places.__getitem__, sources)
             weights += [weight] * (len(found) - len(weights))
         starts.append(len(found))
     small = [FUNCTION_WORDS.issuperset([source] if isinstance(source, str) else source) for source in places]

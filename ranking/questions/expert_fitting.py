@@ -30,7 +30,7 @@ class ExpertFitter:
         histories = [past_turns[row - min(rows[row].position or 0, RECENT) : row] for row in turns]
         self._cues, self._cue_weights = flow.cues(histories, readings.longest_matches()[self._turns])
         self._asked = np.array([rows[row].questions[0] for row in turns], dtype=int)
-        written = {readings.keys[row] for row in np.flatnonzero(examples.authored)}
+        written = {readings.keys[row] for row in np.flatnonzero(examples.authored).tolist()}
         self._turns_as_written = np.array([row for row in turns if readings.keys[row] in written], dtype=int)
 
     def without(self, fold: int | None) -> Experts:

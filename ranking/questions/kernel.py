@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from ranking.encoder import Vectors
 from ranking.features.terms import PIECE_WEIGHT, STEM_WEIGHT
-from ranking.loglinear import Booleans, Integers
+from ranking.loglinear import Booleans, Floats, Integers
 from ranking.matrices import unit_rows
 
 MEANING_WEIGHT = 1.6
@@ -87,7 +87,7 @@ class Ridge:
 
     def neighbours(
         self, dense: Vectors, shortlists: Integers, folds: tuple[Integers, Integers] | None = None
-    ) -> Vectors:
+    ) -> Floats:
         """The cosine to each shortlisted question's nearest wordings: a soft maximum, like the paper's sum.
 
         `dense` is that of the texts' points. `folds` are those of the texts and of the prototypes: with them, a

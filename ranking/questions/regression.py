@@ -58,7 +58,7 @@ class Regression:
         scores[~labelled] = self._scores(rows[~labelled], coefficients)
         return scores
 
-    def neighbours(self, rows: Integers, shortlists: Integers) -> Vectors:
+    def neighbours(self, rows: Integers, shortlists: Integers) -> Floats:
         """As `Ridge.neighbours`, for examples that each see no text of their own fold."""
         return self.ridge.neighbours(self._points.dense[rows], shortlists, (self._examples.folds[rows], self._folds))
 
