@@ -1,6 +1,7 @@
 """The `bedside` command. Each subcommand is a module of `commands`, with a `run` that may return an exit status."""
 
 import argparse
+import atexit
 import gc
 import os
 import sys
@@ -105,6 +106,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     # By default Python stops every thread to look for garbage several times a second, which slows imports and chat.
     gc.set_threshold(50_000, 20, 100)
+    # Nor need it look for any on its way out.
+    atexit.register(gc.freeze)
     try:
         _set_up_django()
         import_module("authoring.backups.upgrade").prepare_database()

@@ -1,6 +1,7 @@
 """One training: from a snapshot to a stored model with its report."""
 
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 from django.db.models import F
 
@@ -27,7 +28,11 @@ def retrain(claim: Claim) -> None:
     claim.row.update(revision=snapshot.revision)
     claim.progress("Getting the sentence encoders (a download, the first time)", 0.02)
     encoder, encoder_fault = encoder_for(snapshot.corpus)
-    previous = starting_point(character)
+    with ThreadPoolExecutor(1) as pool:
+        # The encoder starts up meanwhile. If it cannot, the training will say so.
+        if encoder:
+            pool.submit(encoder.encode, ["hello"])
+        previous = starting_point(character)
     training = ranking.train(
         snapshot.corpus,
         encoder=encoder,

@@ -51,8 +51,8 @@ class CentroidFitter:
         spread = moment - weighted.T @ weighted
         # The added constant stands for a few wordings' worth of even spread, and is all there is without variants.
         spread[np.diag_indices(len(spread))] += (SHRINKAGE * np.trace(spread) + 10) / len(spread)
-        factor = cholesky(spread.T, overwrite_a=True, check_finite=False)
-        whitening = np.ascontiguousarray(lapack.strtri(factor, overwrite_c=True)[0])
+        factor = cholesky(spread.T, lower=True, overwrite_a=True, check_finite=False)
+        whitening = lapack.strtri(factor, lower=True, overwrite_c=True)[0].T
         # With few questions their mean is no neutral point: with one, it is that question.
         centre = means.sum(axis=0) / (len(means) + 10)
         return Centroids(centre, whitening, unit_rows((means - centre) @ whitening), unit_rows(means))
