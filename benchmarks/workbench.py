@@ -8,7 +8,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from functools import partial
+from itertools import chain
 from pathlib import Path
 from statistics import median
 
@@ -16,7 +16,7 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.data import DATA, read_rows, write_dialogues
 from tests.browser.visitor import Visitor, launch_chromium
-from tests.installation import PASSWORD, Installation
+from tests.installation import PASSWORD, Api, Installation
 
 NAME = "Wilkins"
 # Each further copy of the turns is worded anew, so that the encoder and the ranker have ten times the work.
@@ -79,18 +79,19 @@ def commands(bedside: Installation, scale: int, thorough: bool) -> Iterator[Meas
     yield command(bedside, "restore --replace", "restore", "--replace", "all.zip")
 
 
-def requests(bedside: Installation) -> list[Measure]:
+def requests(bedside: Installation, scale: int) -> Iterator[Measure]:
     token = bedside.api(NAME).token
-    script = [sys.executable, "-m", "benchmarks.workbench_requests", token]
-    return json.loads(subprocess.run(script, env=bedside.environment, stdout=subprocess.PIPE, check=True).stdout)
+    # Not with -m, or each import's own process would load all that the benchmark does.
+    script = [sys.executable, "-c", "from benchmarks.workbench_requests import main; main()", token, str(scale)]
+    yield from json.loads(subprocess.run(script, env=bedside.environment, stdout=subprocess.PIPE, check=True).stdout)
 
 
-def _edit_and_retrain(author: Visitor, bedside: Installation, number: int) -> float:
+def _edit_and_retrain(author: Visitor, api: Api, number: int) -> float:
     """The text is sent as soon as the page shows the new model."""
     page, text = author.page, f"could you show me sore spot number {number}"
-    bedside.api(NAME).upload("edit.csv", f"question,variant\nwhere is the pain,{text}")
-    page.goto("/c/1/questions/")
-    page.locator("#try-it [name=text]").fill(text)
+    api.upload("edit.csv", f"question,variant\nwhere is the pain,{text}")
+    page.goto("/c/1/")
+    page.get_by_label("Ask the character").fill(text)
     return page.evaluate(RETRAIN_AND_ASK)
 
 
@@ -116,7 +117,8 @@ def in_the_browser(bedside: Installation) -> Iterator[Measure]:
                     page.evaluate("performance.getEntriesByType('navigation')[0].duration")
                 )
         yield "Chromium: the slowest report page, loaded", max(map(median, loads.values())) / 1000, None
-        waits = [_edit_and_retrain(author, bedside, number) for number in range(RETRAINS + 1)]
+        api = bedside.api(NAME)
+        waits = [_edit_and_retrain(author, api, number) for number in range(RETRAINS + 1)]
         yield "Chromium: from Retrain to the new model's reply, the worker's first", waits[0], None
         yield "Chromium: from Retrain to the new model's reply", median(waits[1:]), None
         page.goto("/c/1/annotate/")
@@ -144,10 +146,10 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             bedside = Installation(Path(folder))
             try:
-                for step in (partial(commands, scale=scale, thorough=options.thorough), requests, in_the_browser):
-                    for label, seconds, megabytes in step(bedside):
-                        cells.setdefault(label, []).append(cell(seconds, megabytes))
-                        print(f"{scale}× {label}: {cells[label][-1]}", file=sys.stderr)
+                steps = commands(bedside, scale, options.thorough), requests(bedside, scale), in_the_browser(bedside)
+                for label, seconds, megabytes in chain(*steps):
+                    cells.setdefault(label, []).append(cell(seconds, megabytes))
+                    print(f"{scale}× {label}: {cells[label][-1]}", file=sys.stderr)
             finally:
                 bedside.remove()
     print("| What | " + " | ".join(f"{scale}× | MB" for scale in scales) + " |\n|---|" + "--:|--:|" * len(scales))

@@ -7,10 +7,11 @@ from django.contrib.auth.models import User
 from authoring.base.errors import Refusal
 from authoring.base.wording import checked_prose, counted
 from authoring.content.models import Character
-from authoring.editing.script import OTHER_HEADING, write_line
+from authoring.editing.script import OTHER_HEADING, write_lines
 from authoring.editing.variants import create_variants
 from authoring.history.models import Action
 from authoring.history.recorder import recording
+from ranking.bank import Line
 
 
 def accept(character: Character, edited: Mapping[int, tuple[str, str]], *, by: User) -> Action | None:
@@ -19,11 +20,12 @@ def accept(character: Character, edited: Mapping[int, tuple[str, str]], *, by: U
         if not (suggestions := list(character.suggestions.filter(pk__in=edited).select_related("variant_of"))):
             raise Refusal("Someone has already dealt with that. Reload the page.")
         for each in suggestions:
-            question, words = edited[each.pk]
             if each.variant_of:
-                create_variants(changes, each.variant_of, [words])
-            else:
-                write_line(changes, each.heading or OTHER_HEADING, question, words)
+                create_variants(changes, each.variant_of, [edited[each.pk][1]])
+        if lines := [
+            Line(each.heading or OTHER_HEADING, *edited[each.pk]) for each in suggestions if not each.variant_of
+        ]:
+            write_lines(changes, lines)
         changes.delete(suggestions)
         changes.summary = f"Accepted {counted(len(suggestions), 'model-written draft')}"
     return changes.action

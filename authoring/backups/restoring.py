@@ -13,6 +13,7 @@ from django.db.migrations.recorder import MigrationRecorder
 
 from authoring.backups.tables import (
     Migration,
+    create_tables,
     is_from_a_newer_release,
     keep_ids_free,
     read_rows,
@@ -92,10 +93,7 @@ def _drop_tables() -> None:
 
 def _restore_tables(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> None:
     migrations: list[Migration] = manifest["migrations"]
-    executor = MigrationExecutor(connection)
-    executor.migrate([each for each in migrations if each in executor.loader.graph.nodes])
-    # On PostgreSQL, migrating makes some foreign keys immediate. This defers them again, so that any order will do.
-    connection.check_constraints()
+    create_tables(migrations)
     for table in tables_at(migrations):
         with archive.open(f"tables/{table._meta.db_table}.jsonl") as source:
             read_rows(table, source)

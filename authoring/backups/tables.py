@@ -9,6 +9,7 @@ from typing import IO, Any
 from django.apps import apps
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import AutoField, BinaryField, DateTimeField, Max, Model
 
 from authoring.history.models import Step
@@ -21,6 +22,18 @@ def tables_at(migrations: Iterable[Migration]) -> list[type[Model]]:
     loader = MigrationLoader(None)
     state = loader.project_state([each for each in migrations if each in loader.graph.nodes])
     return list(state.apps.get_models(include_auto_created=True))
+
+
+def create_tables(migrations: Iterable[Migration]) -> None:
+    """In an empty database, what running these would leave. That would take ten times as long."""
+    loader, recorder = MigrationLoader(None), MigrationRecorder(connection)
+    known = [each for each in migrations if each in loader.graph.nodes]
+    recorder.ensure_schema()
+    with connection.schema_editor() as editor:
+        for table in loader.project_state(known).apps.get_models():
+            editor.create_model(table)
+        for migration in known:
+            recorder.record_applied(*migration)
 
 
 def write_rows(table: type[Model], output: IO[bytes]) -> None:

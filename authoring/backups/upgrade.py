@@ -9,7 +9,7 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
-from authoring.backups.tables import is_from_a_newer_release, keep_ids_free
+from authoring.backups.tables import create_tables, is_from_a_newer_release, keep_ids_free
 from authoring.backups.writing import write_safety_copy
 from authoring.base.errors import Refusal
 from authoring.history.large import take_back_abandoned
@@ -24,13 +24,13 @@ def prepare_database() -> None:
         applied, latest = executor.loader.applied_migrations, executor.loader.graph.leaf_nodes()
         if is_from_a_newer_release(applied):
             raise Refusal("This data was last used by a newer Bedside. Upgrade this one.")
-        if executor.migration_plan(latest):
-            if applied:
-                print(f"Upgrading the data, after a backup to {write_safety_copy('upgrade')}.", file=sys.stderr)
+        if not applied:
+            create_tables(executor.loader.graph.nodes)
+        elif executor.migration_plan(latest):
+            print(f"Upgrading the data, after a backup to {write_safety_copy('upgrade')}.", file=sys.stderr)
             executor.migrate(latest)
-            if applied:
-                keep_ids_free()
-                rebuild_published_models()
+            keep_ids_free()
+            rebuild_published_models()
     take_back_abandoned()
 
 

@@ -134,23 +134,28 @@ def _save_field(changes: Recorder, part: str, pk: int, text: str) -> str:
 
 def add_line(character: Character, heading: str, label: str, words: str, *, by: User) -> Action | None:
     with recording(character, by) as changes:
-        changes.summary = f"Added the line {quoted(write_line(changes, heading, label, words))}"
+        [question] = write_lines(changes, [Line(heading, label, words)])
+        changes.summary = f"Added the line {quoted(question)}"
     return changes.action
 
 
-def write_line(changes: Recorder, heading: str, label: str, words: str) -> str:
-    """Returns its question, which the bank gives it unless the label is one."""
-    label, words = checked(label, "label or question", NAME_LIMIT), checked_prose(words, "line")
-    if not words:
+def write_lines(changes: Recorder, new: Sequence[Line]) -> list[str]:
+    """Returns their questions, which the bank gives them unless a label is one."""
+    new = [
+        Line(each.heading, checked(each.label, "label or question", NAME_LIMIT), checked_prose(each.words, "line"))
+        for each in new
+    ]
+    if not all(each.words for each in new):
         raise Refusal("Write what the patient says.")
     lines = [
         Line(str(each.question.topic or ""), each.passage.label if each.passage else each.question.text, each.answer)
         for each in script_lines(changes.character)
     ]
-    found = describe_lines(bank_for(changes.character), [*lines, Line(heading, label, words)])[-1]
-    text = label if label.endswith("?") else found.question
-    _add(changes, Gap(found.subject, found.aspect, text, denied=False), words, heading)
-    return text
+    questions = []
+    for line, found in zip(new, describe_lines(bank_for(changes.character), [*lines, *new])[len(lines) :], strict=True):
+        questions.append(line.label if line.label.endswith("?") else found.question)
+        _add(changes, Gap(found.subject, found.aspect, questions[-1], denied=False), line.words, line.heading)
+    return questions
 
 
 def answer_gaps(character: Character, answers: Sequence[tuple[Gap, str]], *, by: User) -> Action | None:

@@ -70,6 +70,10 @@ class Job(models.Model):
             )
         ]
 
+    @property
+    def is_under_way(self) -> bool:
+        return self.state in (Job.State.QUEUED, Job.State.RUNNING)
+
 
 class Model(models.Model):
     """An immutable trained snapshot of a character."""

@@ -36,14 +36,15 @@ def describe_lines(bank: Bank, lines: Sequence[Line]) -> list[Description]:
     """What each line is about, and a question that it answers. No two get the same question."""
     complaint = find_complaint(bank, lines)
     described: list[Description] = []
+    taken: set[str] = set()
     for place, line in enumerate(lines):
         before = described[-1].subject if place and lines[place - 1].heading == line.heading else ""
         subject, aspect, wordings = _describe(bank, line, complaint, before, first=not place)
-        taken = {each.question.casefold() for each in described}
         hint = line.label or " ".join(line.words.split()[:_LABEL_WORDS])
         # A second wording would mean the same as the first, so only the label can tell two such lines apart.
         choices = [wordings[0], *(f"{wordings[0]} ({each})" for each in (hint, f"{hint}, line {place + 1}"))]
         described.append(Description(subject, aspect, next(each for each in choices if each.casefold() not in taken)))
+        taken.add(described[-1].question.casefold())
     return described
 
 

@@ -98,3 +98,30 @@ def test_a_class_exported_in_format_1_keeps_its_grades(bedside):
     bedside.run("import", "--character", "Mr Lee", STORED / "format-1-class.json")
 
     assert bedside.python(f"{GRADES}print(earned() == {EARNED} or earned())") == "True"
+
+
+SCHEMA = """
+from django.apps import apps
+from django.db import connection
+cursor, look = connection.cursor(), connection.introspection
+for table in sorted(look.table_names()):
+    columns = sorted((each.name, each.type_code, each.null_ok) for each in look.get_table_description(cursor, table))
+    kinds = ("columns", "unique", "primary_key", "foreign_key", "check", "index")
+    rules = sorted(str([each[kind] for kind in kinds]) for each in look.get_constraints(cursor, table).values())
+    cursor.execute(f"SELECT COUNT(*) FROM {table}")
+    print(table, columns, rules, cursor.fetchone())
+"""
+
+
+def test_a_new_database_is_what_its_migrations_would_make(bedside, tmp_path):
+    migrated = Installation(tmp_path / "migrated")
+    run_migrations = """
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+executor = MigrationExecutor(connection)
+executor.migrate(executor.loader.graph.leaf_nodes())
+"""
+    try:
+        assert bedside.python(SCHEMA).splitlines() == migrated.python(run_migrations + SCHEMA).splitlines()
+    finally:
+        migrated.remove()
