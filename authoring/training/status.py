@@ -56,7 +56,7 @@ class Status:
 
 def character_status(character: Character) -> Status:
     # The job is read first: if it ends between the two queries, the page polls once more and misses nothing.
-    last = character.jobs.light().filter(kind=Job.Kind.TRAIN)
+    last = character.jobs.light().filter(kind=Job.Kind.TRAIN, parent=None)
     job, ended = last.active().last(), last.first()
     newest = character.models.first()
     return Status(

@@ -9,7 +9,7 @@ from cachetools import LRUCache
 from django.conf import settings
 
 import ranking
-from authoring.base.errors import Unavailable
+from authoring.base.errors import Refusal, Unavailable
 from authoring.base.files import replacing
 from authoring.content.models import Character
 from authoring.training.models import Model
@@ -45,7 +45,7 @@ def keep_workings(model: Model, trained: "ranking.Model", previous: "ranking.Mod
     if is_stored or len(trained.questions.ridge.prototypes) < FEWEST_POINTS:
         return
     # A full disk must not fail a training that is done.
-    with suppress(OSError):
+    with suppress(OSError, Refusal):
         path.parent.mkdir(exist_ok=True)
         with replacing(path) as file:
             file.write(workings.to_bytes())

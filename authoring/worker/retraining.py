@@ -23,7 +23,8 @@ REPORTING = "Writing the report"
 def retrain(claim: Claim) -> None:
     """The model can be used as soon as it is stored. Its report follows, and ends the job."""
     started = time.perf_counter()
-    job, character = claim.job, claim.job.character
+    character = claim.job.character
+    _set_aside_earlier_model(claim)
     snapshot = take_snapshot(character)
     claim.row.update(revision=snapshot.revision)
     claim.progress("Getting the sentence encoders (a download, the first time)", 0.02)
@@ -39,12 +40,7 @@ def retrain(claim: Claim) -> None:
         previous=previous,
         progress=lambda stage, fraction: claim.progress(stage, 0.05 + 0.85 * fraction),
     )
-    # An earlier attempt may have stored the model, and died over the report.
-    model = Model.objects.filter(job=job).first()
-    if model and model.revision != snapshot.revision:
-        with claim.finishing():
-            return
-    model = model or _store(claim, snapshot, training.model, encoder_fault, started)
+    model = _store(claim, snapshot, training.model, encoder_fault, started)
     claim.progress(REPORTING, 0.9)
     report = build_report(snapshot, training)
     keep_workings(model, training.model, previous)
@@ -57,6 +53,17 @@ def retrain(claim: Claim) -> None:
         forget_workings()
         raise
     sweep_files()
+
+
+def _set_aside_earlier_model(claim: Claim) -> None:
+    """An attempt that died over its report leaves a model, which may be in use. It gets a job of its own."""
+    job = claim.job
+    if earlier := Model.objects.filter(job=job).first():
+        with claim.holding():
+            earlier.job = job.parts.create(
+                character=job.character, author=job.author, state=Job.State.DONE, revision=earlier.revision
+            )
+            earlier.save(update_fields=["job"])
 
 
 def _store(claim: Claim, snapshot: Snapshot, trained: ranking.Model, encoder_fault: str, started: float) -> Model:

@@ -16,6 +16,8 @@ from ranking.questions.kernel import CHUNK, Points, Ridge
 
 AUTHORED_RIDGE = 0.05
 TURN_RIDGE = 0.2
+LEAST_RIDGE = 0.02
+"""A mean of many texts has less noise. With hardly any, like means would make the matrix singular."""
 CHECKED_POINTS, ROUNDING = 16, 0.005
 
 
@@ -34,7 +36,8 @@ class Regression:
             shares = prototypes.average_like_texts(known.dense, [examples.rows[row].group for row in rows])
             known = Points(shares @ known.dense, shares @ known.terms, shares @ known.context)
             firsts = shares.indices[shares.indptr[:-1]]
-            rows, ridges = rows[firsts], ridges[firsts] / np.diff(shares.indptr).astype(np.float32)
+            rows, sizes = rows[firsts], np.diff(shares.indptr).astype(np.float32)
+            ridges = np.maximum(ridges[firsts] / sizes, LEAST_RIDGE)
         self._points, self._examples = points, examples
         self._labels, self._folds = examples.targets[rows], examples.folds[rows]
         self._inverse, coefficients = _solve(known, self._labels, ridges, earlier, progress)

@@ -56,20 +56,21 @@ def test_train_keeps_a_draft_if_the_published_models_encoder_cannot_be_had(impor
     assert "word features alone" in refusal
 
 
-def test_training_goes_on_without_a_second_encoder_that_cannot_be_had_and_says_so(imported, tmp_path):
-    missing = {"BEDSIDE_SECOND_ENCODER": str(tmp_path / "sheets")}
+def test_training_goes_on_without_a_second_encoder_that_cannot_be_had_and_says_so(bedside, tmp_path):
+    missing = {"BEDSIDE_SECOND_ENCODER": str(tmp_path)}
+    (tmp_path / "desk.csv").write_text("question,answer\nWhere is my card?,In the post.\nIs there a fee?,No.")
+    bedside.run("import", "--character", "Desk", "desk.csv")
 
-    done = imported.run("train", "Mr Lee", **missing)
+    done = bedside.run("train", "Desk", **missing)
 
     assert "first encoder alone" in done.stderr
     assert "with Xenova/all-MiniLM-L6-v2." in done.stdout
-    assert "Model 2 is published" in imported.run("train", "Mr Lee", **missing).stdout
+    assert "Model 2 is published" in bedside.run("train", "Desk", **missing).stdout
     assert (
-        "and sentence-transformers/all-mpnet-base-v2."
-        in imported.run("train", "Mr Lee", BEDSIDE_SECOND_ENCODER="").stdout
+        "and sentence-transformers/all-mpnet-base-v2." in bedside.run("train", "Desk", BEDSIDE_SECOND_ENCODER="").stdout
     )
-    assert "Model 4 was kept as a draft" in imported.run("train", "Mr Lee", status=1, **missing).stderr
-    assert imported.run("train", "Mr Lee", BEDSIDE_SECOND_ENCODER="None").stderr == ""
+    assert "Model 4 was kept as a draft" in bedside.run("train", "Desk", status=1, **missing).stderr
+    assert bedside.run("train", "Desk", BEDSIDE_SECOND_ENCODER="None").stderr == ""
 
 
 def test_bad_input_gets_a_message_and_changes_nothing(imported):

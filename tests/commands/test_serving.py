@@ -52,3 +52,9 @@ resource.setrlimit(resource.RLIMIT_NOFILE, (256, 400))
 print(_most_connections(), resource.getrlimit(resource.RLIMIT_NOFILE)[0])
 """
     assert bedside.python(code) == "250 400"
+
+
+def test_a_patient_talks_after_a_download_of_the_small_encoder_alone(imported):
+    trained = imported.run("train", "Mr Lee", BEDSIDE_SECOND_ENCODER="")
+
+    assert "with Xenova/all-MiniLM-L6-v2." in trained.stdout

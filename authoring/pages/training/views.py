@@ -49,10 +49,12 @@ def models(request: MemberRequest) -> HttpResponse:
             "revision", "summary"
         )
     )
+    reported = set(request.character.models.exclude(report=None))
     rows = [
         {
             "model": model,
             "before": before,
+            "can_compare": {model, before} <= reported,
             "changes": [
                 text for revision, text in actions if (before.revision if before else 0) < revision <= model.revision
             ],
