@@ -95,12 +95,13 @@ def spoken_turns() -> Iterator[str]:
     return cycle(dict.fromkeys(filter(None, (DATA / "spoken-turns.txt").read_text(encoding="utf-8").splitlines())))
 
 
-def keep_retraining(apis: Sequence[Api], over: threading.Event) -> int:
+def keep_retraining(apis: Sequence[Api], over: threading.Event, variants: bool) -> int:
     """Each patient's second new model is published."""
     for number, api in enumerate(cycle(apis)):
         if over.is_set():
             break
-        api.upload("edit.csv", f"question,variant,answer\nDo you keep bees?,do you have {number} hives,Only two hives.")
+        variant = f"do you have {number} hives" if variants else ""
+        api.upload("edit.csv", f"question,variant,answer\nDo you keep bees?,{variant},Only {number} hives.")
         job = api.post("train", publish=number // len(apis) == 1)
         while api.get(f"jobs/{job['id']}")["state"] in ("queued", "running"):
             time.sleep(0.3)
@@ -124,7 +125,9 @@ print(same.count(False), "of", len(same))
     return bedside.python(code)
 
 
-async def measure(bedside: Installation, size: int, pause: float, seconds: float, processes: int) -> None:
+async def measure(
+    bedside: Installation, size: int, pause: float, seconds: float, processes: int, variants: bool
+) -> None:
     stations = sorted(path.parent for path in (DATA / "stations").glob("*/script.md"))[:: 60 // PATIENTS]
     apis = []
     for station in stations:
@@ -140,7 +143,7 @@ async def measure(bedside: Installation, size: int, pause: float, seconds: float
     for learner in learners:
         await learner.start([row["text"] for row in read_rows(f"stations/{learner.patient}/turns.csv")[:EARLIER_TURNS]])
     texts, over = spoken_turns(), threading.Event()
-    retraining = asyncio.create_task(asyncio.to_thread(keep_retraining, apis, over))
+    retraining = asyncio.create_task(asyncio.to_thread(keep_retraining, apis, over, variants))
     paced = await talk(learners, texts, pause, seconds)
     over.set()
     print(f"{size} learners, during {await retraining} retrains: {describe(paced)}", flush=True)
@@ -162,6 +165,7 @@ def main() -> None:
     parser.add_argument("--pause", type=float, default=10, help="the seconds in which each learner sends one turn")
     parser.add_argument("--seconds", type=float, default=60)
     parser.add_argument("--processes", type=int, default=2, help="web processes")
+    parser.add_argument("--variants", action="store_true", help="edits add variants, so that each turn has two rankers")
     options = parser.parse_args()
     random.seed(0)
     with tempfile.TemporaryDirectory() as folder:

@@ -22,7 +22,8 @@ DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"
 DEFAULT_SECOND_ENCODER = "sentence-transformers/all-mpnet-base-v2"
 CACHED_VECTORS = 10_000
 BATCH_TOKENS = 128
-FEW_TEXTS = 8
+FEW_TEXTS = 24
+"""One turn has fewer to encode, and so takes no core from the turns of others."""
 
 # One lock for each name, so that a long download holds up only those who need it.
 _loading: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)

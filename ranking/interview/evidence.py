@@ -104,7 +104,8 @@ class Witness:
 
     def gather(self, asks: Sequence[Ask], state: State) -> list[Evidence]:
         vectors, of_state = self.look_up(texts_of(asks)), self._of_state(state)
-        tables = [self._of_lines(asks, at, vectors, state) | of_state for at in range(len(asks))]
+        in_bank = self.meaning.in_bank(vectors[1 : 1 + len(asks)])
+        tables = [self._of_lines(asks, at, vectors, in_bank[at], state) | of_state for at in range(len(asks))]
         for ask, columns in zip(asks, tables, strict=True):
             columns["kept_subject"] = of_state["present_subject"] * (not ask.frame.subjects)
             columns["kept_subject_and_aspect"] = columns["kept_subject"] * columns["aspect"]
@@ -119,26 +120,26 @@ class Witness:
             )
             lines = np.argsort(-columns["rough"], kind="stable")[:SHORTLIST]
             table = np.array(list(columns.values()), dtype=np.float32)[:, lines].T
-            of_ask = self._of_ask(ask, vectors[1 + at], vectors[0], state) | _of_form(asks, at)
+            of_ask = self._of_ask(ask, vectors[1 + at], in_bank[at], vectors[0], state) | _of_form(asks, at)
             found.append(
                 Evidence(ask, lines, table, np.array([*of_ask.values()], np.float32), [*columns], len(asks) == 1)
             )
         return found
 
-    def _of_lines(self, asks: Sequence[Ask], at: int, vectors: Vectors, state: State) -> Columns:
+    def _of_lines(self, asks: Sequence[Ask], at: int, vectors: Vectors, in_bank: Floats, state: State) -> Columns:
         """`vectors` are those of `texts_of(asks)`."""
         ask, last = asks[at], state.last[-1] if state.last else None
         return (
-            self.meaning.of_lines(vectors[1 + at], vectors[1 + len(asks) + at], vectors[0], last)
+            self.meaning.of_lines(vectors[1 + at], in_bank, vectors[1 + len(asks) + at], vectors[0], last)
             | self._overlap.of_lines(ask.text, " ".join(each.text for each in asks))
             | self._phrasing.of_lines(ask.text)
             | self._like_words.of_lines(ask.text)
             | self.subjects.of_lines(ask, Frame.join(each.frame for each in asks))
         )
 
-    def _of_ask(self, ask: Ask, vector: Vectors, turn: Vectors, state: State) -> dict[str, float]:
+    def _of_ask(self, ask: Ask, vector: Vectors, in_bank: Floats, turn: Vectors, state: State) -> dict[str, float]:
         return {
-            **self.meaning.of_ask(vector, turn),
+            **self.meaning.of_ask(vector, in_bank, turn),
             **self._overlap.of_ask(ask.text),
             **self.subjects.of_ask(ask),
             "early": 1 / (1 + state.turns),

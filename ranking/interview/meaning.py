@@ -81,9 +81,13 @@ class Meaning:
             "line_has_a_twin": others.max(axis=1),
         }
 
-    def of_lines(self, ask: Vectors, clause: Vectors, turn: Vectors, last: int | None) -> Columns:
+    def in_bank(self, asks: Vectors) -> Floats:
+        """(asks, the bank's remarks, aspects and subjects): the cosine to each one's nearest wording."""
+        return np.array([self._bank.nearest(each) for each in asks])
+
+    def of_lines(self, ask: Vectors, in_bank: Floats, clause: Vectors, turn: Vectors, last: int | None) -> Columns:
         """Given the vectors of an ask, of its clause and of the whole turn, and the last line said."""
-        centred, profile = unit_rows((ask - self._centre)[None])[0], np.sqrt(_shares(self._bank.nearest(ask)))
+        centred, profile = unit_rows((ask - self._centre)[None])[0], np.sqrt(_shares(in_bank))
         in_context = ask if last is None else unit_rows((ask + CONTEXT * self._whole[last])[None])[0]
         return self._fixed | {
             "line_centred": self._centred["line"] @ centred,
@@ -109,14 +113,13 @@ class Meaning:
         cosines = self.remarks.nearest(vector)
         return self._remark_names[int(cosines.argmax())], float(cosines.max())
 
-    def of_ask(self, ask: Vectors, turn: Vectors) -> dict[str, float]:
-        cosines = self._bank.nearest(ask)
-        remarks, aspects, subjects = np.split(cosines, self._bounds)
+    def of_ask(self, ask: Vectors, in_bank: Floats, turn: Vectors) -> dict[str, float]:
+        remarks, aspects, subjects = np.split(in_bank, self._bounds)
         return {
             "like_a_remark": remarks.max(),
             "like_an_aspect": aspects.max(),
             "like_a_subject": subjects.max(),
-            "remark_share": _shares(cosines)[: len(remarks)].sum(),
+            "remark_share": _shares(in_bank)[: len(remarks)].sum(),
             "beyond_the_lines": max(aspects.max(), subjects.max()) - self._wordings.nearest(ask).max(),
             "turn_like_a_remark": self.remarks.nearest(turn).max(),
             "like_its_turn": float(ask @ turn),
