@@ -134,24 +134,21 @@ def fit_few(
     fully, so neither `start` nor rounding in the values moves the result by more than rounding.
     """
     counted = right.any(axis=1)
-    values, right, offset = (
-        values[counted],
-        right[counted],
-        np.broadcast_to(offset, counted.shape + right.shape[1:])[counted],
-    )
+    if not counted.any() or not len(prior):
+        return prior.astype(np.float64)
+    offsets = np.broadcast_to(offset, right.shape)[counted].astype(values.dtype)
+    values, right = values[counted], right[counted]
     rows, pull = values.reshape(-1, len(prior)), np.broadcast_to(l2, prior.shape)
     groups, rights = np.nonzero(right)[0], values[right]
 
     def measure(weights: Floats) -> tuple[float, Floats, Floats]:
-        scores = (rows @ weights.astype(rows.dtype)).reshape(right.shape) + offset.astype(rows.dtype)
+        scores = (rows @ weights.astype(rows.dtype)).reshape(right.shape) + offsets
         expected, log_total = _normalise(scores.ravel(), np.full(len(right), right.shape[1]))
         observed, log_right = _normalise(scores[right], np.bincount(groups))
         loss = (log_total - log_right).sum(dtype=np.float64) + pull @ (weights - prior) ** 2 / 2
         return float(loss), expected, observed
 
     weights = (prior if start is None else start).astype(np.float64)
-    if not len(right) or not len(prior):
-        return prior.astype(np.float64)
     loss, expected, observed = measure(weights)
     for _ in range(MOST_NEWTON_STEPS):
         weighted = rows * expected[:, None]

@@ -10,7 +10,6 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from authoring.base.errors import Refusal
-from authoring.content.locking import locked
 from authoring.content.models import Character, Question
 from authoring.training.models import Job, Model
 
@@ -62,8 +61,7 @@ def _send(job_id: int) -> None:
 
 def cancel_job(job: Job) -> bool:
     """A running job stops at its next report of progress. For one that has stored its model, it is too late."""
-    with locked(job.character):
-        return not Model.objects.filter(job=job).exists() and bool(end_job(job.pk, Job.State.CANCELLED))
+    return not Model.objects.filter(job=job).exists() and bool(end_job(job.pk, Job.State.CANCELLED))
 
 
 def end_job(job_id: int, state: str, message: str = "") -> int:

@@ -93,15 +93,11 @@ def _store(claim: Claim, snapshot: Snapshot, trained: ranking.Model, encoder_fau
 
 def _publish_if_asked(model: Model) -> None:
     """The job's row is read again: someone may have asked for publication while it ran."""
-    if (
-        asking := Job.objects.filter(model=model, model__published=None, publishes=True)
-        .select_related("author")
-        .first()
-    ):
+    if job := Job.objects.light().filter(model=model, model__published=None, publishes=True).first():
         if reasons := objections(model):
-            Job.objects.filter(pk=asking.pk).update(message=" ".join(reasons))
+            Job.objects.filter(pk=job.pk).update(message=" ".join(reasons))
         else:
-            publish(model, by=asking.author)
+            publish(model, by=job.author)
 
 
 def train_now(character: Character) -> Job:

@@ -33,11 +33,8 @@ class VectorStore:
 
     def or_larger(self, other: "VectorStore") -> "VectorStore":
         """Whichever holds more, if both are of one encoder. A store only saves encoding, so either will do."""
-        return (
-            other
-            if _digest(other.encoder) == _digest(self.encoder) and len(other.strings) > len(self.strings)
-            else self
-        )
+        is_alike = _digest(other.encoder) == _digest(self.encoder)
+        return other if is_alike and len(other.strings) > len(self.strings) else self
 
     def look_up(self, strings: Sequence[str]) -> Vectors:
         return self._rounded(strings, self._encode).astype(np.float32)

@@ -135,7 +135,6 @@ def _held_out(crossed: CrossFit, trials: Trials, first_stage: FirstStage, untrie
     found = crossed.held_out(trials, vectors)
     # A few at a time, since a large character's trials take much memory.
     for start in range(0, len(untried), FOLDS_AT_ONCE):
-        found |= crossed.held_out(
-            first_stage.try_folds(untried[start : start + FOLDS_AT_ONCE], lambda _: None), vectors
-        )
+        further = first_stage.try_folds(untried[start : start + FOLDS_AT_ONCE], lambda _: None)
+        found |= crossed.held_out(further, vectors)
     return tuple(found[row] for row in sorted(found))
