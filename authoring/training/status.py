@@ -32,6 +32,11 @@ class Status:
         return bool(self.job and self.newest and self.newest.job_id == self.job.pk)
 
     @property
+    def stage(self) -> str:
+        """The job's own word for it lags by a heartbeat."""
+        return "Writing the report" if self.is_reporting else self.job.stage if self.job else ""
+
+    @property
     def version(self) -> str:
         """Changes once when there is a new model, and again when its report is written."""
         return f"{self.newest.number}{'-' * self.is_reporting}" if self.newest else ""

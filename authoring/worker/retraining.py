@@ -17,8 +17,6 @@ from authoring.training.publishing import objections, prune_models, publish
 from authoring.training.snapshot import Snapshot, take_snapshot
 from authoring.training.workings import forget_workings, keep_workings, starting_point
 
-REPORTING = "Writing the report"
-
 
 def retrain(claim: Claim) -> None:
     """The model can be used as soon as it is stored. Its report follows, and ends the job."""
@@ -41,7 +39,7 @@ def retrain(claim: Claim) -> None:
         progress=lambda stage, fraction: claim.progress(stage, 0.05 + 0.85 * fraction),
     )
     model = _store(claim, snapshot, training.model, encoder_fault, started)
-    claim.progress(REPORTING, 0.9)
+    claim.progress("Writing the report", 0.9)
     report = build_report(snapshot, training)
     keep_workings(model, training.model, previous)
     try:
@@ -71,7 +69,7 @@ def _store(claim: Claim, snapshot: Snapshot, trained: ranking.Model, encoder_fau
     broken = broken_checks(trained, snapshot.pinned_checks)
     data = trained.to_bytes()
     digest = digest_of(data)
-    with writing_file(job, data) as file, locked(character), claim.holding(stage=REPORTING):
+    with writing_file(job, data) as file, locked(character), claim.holding():
         Character.objects.filter(pk=character.pk).update(models_made=F("models_made") + 1)
         character.refresh_from_db()
         model = Model.objects.create(
