@@ -4,7 +4,6 @@ Several candidates of a group may be right. Which of them explains the example i
 sums over them (Jaffe, White, Schuler, Fosler-Lussier, Rosenfeld and Danforth, 2015, equations 1 to 3).
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -95,11 +94,10 @@ def fit(
     group_weights: Floats | None = None,
     max_iterations: int = 200,
     tolerance: float = 1e-7,
-    on_step: Callable[[], None] | None = None,
 ) -> Floats:
     """Find the weights that make the `right` rows most likely. With nothing to learn from, they are the `prior`.
 
-    `l2` is one strength or one for each weight. `on_step` is called after each iteration, and may raise to stop.
+    `l2` is one strength or one for each weight.
     """
     # Answering never fits anything, and this import is slow.
     from scipy.optimize import minimize
@@ -113,7 +111,6 @@ def fit(
         args=(candidates, right, l2, start.copy(), group_weights),
         jac=True,
         method="L-BFGS-B",
-        callback=(lambda _: on_step()) if on_step else None,
         options={"maxiter": max_iterations, "ftol": tolerance},
     )
     return result.x

@@ -25,6 +25,10 @@ def row_numbers(matrix: csr_array) -> np.ndarray:
     return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
 
 
+def filled_columns(matrix: csr_array, row: int) -> np.ndarray:
+    return matrix.indices[matrix.indptr[row] : matrix.indptr[row + 1]]
+
+
 def scaled_rows(matrix: csr_array, column_weights: Floats, *, power: int) -> csr_array:
     """The columns weighted, and then each row scaled to sum to one (`power` 1) or to length one (`power` 2)."""
     values, rows = matrix.data * column_weights[matrix.indices], row_numbers(matrix)

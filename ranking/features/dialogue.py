@@ -96,7 +96,6 @@ class AuthoredFlow:
     def features(self, candidates: Integers, histories: Sequence[Sequence[PastTurn]]) -> list[Floats]:
         """The features that need no counts, each of the shape of `candidates`: (turns, shortlist)."""
         same_topic, asked, expected, offered = np.zeros((4, *candidates.shape), dtype=np.float32)
-        on_topics = self.topics.max() >= 0
         for row, history in enumerate(histories):
             if not history:
                 continue
@@ -110,7 +109,7 @@ class AuthoredFlow:
             if last.offered:
                 offered[row] = [question in last.offered for question in shortlist]
             for earlier in last.questions:
-                if on_topics and self.topics[earlier] >= 0:
+                if self.topics[earlier] >= 0:
                     same_topic[row] = last.belief * (self.topics[shortlist] == self.topics[earlier])
                 if len(self.follows):
                     expected[row] += _find(self.follows, earlier * len(self.topics) + candidates[row]) >= 0

@@ -1,6 +1,7 @@
 """Cuts a turn into clauses, with or without punctuation, and drops what only fills the air."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -99,13 +100,18 @@ def split_clauses(text: str) -> list[Clause]:
     return clauses
 
 
+def as_one_text(clauses: Iterable[Clause]) -> str:
+    """The listener and a patient's own ranker both encode this, and so share the work."""
+    return " ".join(dict.fromkeys(each.text for each in clauses))
+
+
 @lru_cache(maxsize=50_000)
 def whole_and_last(text: str) -> tuple[str, str]:
     """A turn's clauses as one text, and the last of them that asks."""
     if not (clauses := split_clauses(text)):
         return text, text
     asking = [each for each in clauses if each.form != "statement"] or clauses
-    return " ".join(dict.fromkeys(each.text for each in clauses)), asking[-1].text
+    return as_one_text(clauses), asking[-1].text
 
 
 def _cut(words: list[str]) -> list[str]:

@@ -13,6 +13,7 @@ from ranking.bank import Bank, Frame
 from ranking.encoder import Vectors
 from ranking.interview.asks import Ask
 from ranking.interview.case import NEGATION, Case
+from ranking.interview.clauses import as_one_text
 from ranking.interview.meaning import Columns, LookUp, Meaning
 from ranking.interview.overlap import LikeWords, Overlap, Phrasing, compared_words
 from ranking.interview.state import State
@@ -170,9 +171,9 @@ class Witness:
 
 def texts_of(asks: Sequence[Ask]) -> list[str]:
     """What the encoder reads of a turn: the whole, then each ask, each ask's clause, and single words."""
-    clauses = [ask.clause.text for ask in asks]
+    clauses = [ask.clause for ask in asks]
     words = [word for ask in asks for word in compared_words(ask.text)]
-    return [" ".join(dict.fromkeys(clauses)), *(ask.text for ask in asks), *clauses, *words]
+    return [as_one_text(clauses), *(ask.text for ask in asks), *(each.text for each in clauses), *words]
 
 
 def _of_form(asks: Sequence[Ask], at: int) -> dict[str, float]:

@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 
 from ranking.encoder import Vectors
 from ranking.loglinear import Floats, Integers
+from ranking.matrices import filled_columns
 from ranking.questions.examples import Examples
 from ranking.questions.held_out import HeldOut
 from ranking.questions.pooling import pool_of
@@ -30,18 +31,16 @@ class CrossFit:
 
     def held_out(self, trials: Trials, vectors: Vectors) -> dict[int, HeldOut]:
         """By the row of each example. `vectors` are those of all the examples."""
-        examples, shortlisted = self.examples, trials.shortlisted
-        orders, confidences = _rank(trials, trials.parts(examples), self.scorers, self.alike)
-        members, parts = csr_array(examples.targets.T), trials.parts(examples).tolist()
-        names = [row.turn.questions[0] for row in examples.rows[: members.shape[0]]]
+        examples, shortlisted, parts = self.examples, trials.shortlisted, trials.parts(self.examples)
+        orders, confidences = _rank(trials, parts, self.scorers, self.alike)
+        names = [row.turn.questions[0] for row in examples.rows[: len(examples.answers)]]
         held_out = {}
         for trial, guesses in enumerate(best_guesses(names, trials.questions, orders, confidences)):
             row, part, order = examples.rows[trials.rows[trial]], parts[trial], orders[trial]
             decision = self.part_thresholds[part].decide(guesses[0].confidence)
             outcome = HeldOut(row.turn.text, row.turn.questions, row.dialogue, row.position, guesses, decision)
             if not outcome.right:
-                winner = trials.questions[trial, order[0]]
-                wordings = members.indices[members.indptr[winner] : members.indptr[winner + 1]]
+                wordings = filled_columns(examples.members, trials.questions[trial, order[0]])
                 wordings = wordings[examples.folds[wordings] != row.fold]
                 nearest = wordings[(vectors[wordings] @ vectors[trials.rows[trial]]).argmax()]
                 # If the right question missed the shortlist, the last on it shows what the winner had going for it.

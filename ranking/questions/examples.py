@@ -51,6 +51,11 @@ class Examples:
         """(examples, questions)"""
         return indicator([row.questions for row in self.rows], len(self.answers))
 
+    @cached_property
+    def members(self) -> csr_array:
+        """(questions, examples)"""
+        return csr_array(self.targets.T)
+
     @classmethod
     def of(cls, corpus: Corpus) -> "Examples":
         place = {question.key: i for i, question in enumerate(corpus.questions)}

@@ -1,7 +1,6 @@
 """Fits the first stage's experts, to all the examples or without a fold."""
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from ranking.encoder import Vectors
 from ranking.features.concepts import ConceptProfiles
@@ -21,7 +20,6 @@ class ExpertFitter:
 
     def __init__(self, examples: Examples, readings: Readings, answers: Vectors, flow: AuthoredFlow) -> None:
         self._examples, self._readings, self._answers, self._flow = examples, readings, answers, flow
-        self._members = csr_array(examples.targets.T)
         self._centroids = CentroidFitter(readings.vectors, examples.targets)
         self._words = readings.words.counts[:, np.flatnonzero(readings.words.places >= 0)]
         self._turns = np.flatnonzero(~examples.authored & (examples.targets.sum(axis=1) > 0))
@@ -36,7 +34,7 @@ class ExpertFitter:
     def without(self, fold: int | None) -> Experts:
         """For None, they have seen everything."""
         seen = self._examples.folds != fold if fold is not None else np.ones(len(self._examples.rows), bool)
-        members = with_values(self._members, seen[self._members.indices]).copy()
+        members = with_values(self._examples.members, seen[self._examples.members.indices]).copy()
         members.eliminate_zeros()
         kept = seen[self._turns]
         return Experts(

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from ranking.encoder import Vectors
 from ranking.features.terms import PIECE_WEIGHT, STEM_WEIGHT
 from ranking.loglinear import Booleans, Floats, Integers
-from ranking.matrices import unit_rows
+from ranking.matrices import filled_columns, unit_rows
 
 MEANING_WEIGHT = 1.6
 SHARPNESS = 25.0
@@ -98,7 +98,7 @@ class Ridge:
         questions, starts = np.unique(shortlists.ravel()[order], return_index=True)
         for question, cells in zip(questions.tolist(), np.split(order, starts[1:]), strict=False):
             texts = cells // shortlists.shape[1]
-            members = self.members.indices[self.members.indptr[question] : self.members.indptr[question + 1]]
+            members = filled_columns(self.members, question)
             products = dense[texts] @ self.prototypes.dense[members].T
             if folds:
                 products *= folds[0][texts, None] != folds[1][members]

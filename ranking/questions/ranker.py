@@ -14,6 +14,7 @@ from ranking.exchange import Exchange, Guess
 from ranking.features.dialogue import PastTurn
 from ranking.interview.blend import Opinion
 from ranking.loglinear import Floats, Integers
+from ranking.matrices import filled_columns
 from ranking.packing import UNSAVED, Outdated, Part, Schema
 from ranking.questions import schema
 from ranking.questions.banked import Banked, opinion_of
@@ -198,8 +199,7 @@ class QuestionRanker:
         return prepared.shortlists, self.experts.in_dialogue(prepared.shortlists, [past_turns] * len(texts))
 
     def _wordings_of(self, question: int) -> list[str]:
-        rows = self.members.indices[self.members.indptr[question] : self.members.indptr[question + 1]]
-        return [self.wordings[row] for row in rows]
+        return [self.wordings[row] for row in filled_columns(self.members, question)]
 
     def _is_near_miss(self, text: str, question: int) -> bool:
         return is_near_miss(text, self._wordings_of(question), self.answers[question])

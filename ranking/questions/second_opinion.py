@@ -75,7 +75,7 @@ class SecondOpinion:
         return _opinions(kernel, self.centroids, vectors)
 
 
-def needs_second(corpus: Corpus) -> bool:
+def _needs_second(corpus: Corpus) -> bool:
     """It adds nothing for a patient, with a bank or without, or for a character with many texts."""
     written = sum(1 + len(question.variants) for question in corpus.questions)
     annotated = sum(bool(turn.questions) or turn.out_of_scope for each in corpus.dialogues for turn in each.turns)
@@ -88,8 +88,8 @@ def _is_a_patient(corpus: Corpus) -> bool:
 
 
 def suited_to(corpus: Corpus, encoder: Encoder | None) -> Encoder | None:
-    """The encoder, without its `second` unless the corpus `needs_second`."""
-    return replace(encoder, second=None) if encoder and encoder.second and not needs_second(corpus) else encoder
+    """The encoder, without its `second` unless the corpus needs one."""
+    return replace(encoder, second=None) if encoder and encoder.second and not _needs_second(corpus) else encoder
 
 
 def reconsider(

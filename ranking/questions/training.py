@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from ranking.corpus import Corpus
 from ranking.encoder import Encoder, load_encoder
@@ -22,7 +21,7 @@ from ranking.questions.ranker import QuestionRanker
 from ranking.questions.reading import Reader, context_of
 from ranking.questions.regression import Regression
 from ranking.questions.scorer import Scorer
-from ranking.questions.second_opinion import SecondOpinion, needs_second
+from ranking.questions.second_opinion import SecondOpinion, suited_to
 from ranking.questions.trials import FirstStage, Trials
 from ranking.questions.workings import Workings
 from ranking.threads import one_blas_thread
@@ -56,7 +55,7 @@ def train_questions(
     import scipy.linalg  # noqa: F401
 
     with one_blas_thread():
-        return _train(corpus, encoder, previous, progress)
+        return _train(corpus, suited_to(corpus, encoder), previous, progress)
 
 
 def _train(
@@ -66,7 +65,7 @@ def _train(
         return lambda done: progress(name, (start + float(done) * (end - start)) / length) if progress else None
 
     examples, length = Examples.of(corpus), 2.0 if corpus.bank else 1.0
-    larger = load_encoder(encoder.second) if encoder and encoder.second and needs_second(corpus) else None
+    larger = load_encoder(encoder.second) if encoder and encoder.second else None
     read = 0.2 if larger else 0.7
     reading = stage("Reading the wordings", 0.0, 0.6 * read)
     reading(0)
@@ -119,7 +118,7 @@ def _train(
         experts=fitter.without(None),
         scorer=scorer,
         wordings=tuple(row.turn.text if row.questions else "" for row in examples.rows),
-        members=csr_array(examples.targets.T),
+        members=examples.members,
         second=second,
         alike=alike,
         answers=examples.answers,
